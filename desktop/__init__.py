@@ -1,0 +1,1 @@
+"""The application: library, window, exports and command line."""

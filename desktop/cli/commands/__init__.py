@@ -1,0 +1,1 @@
+"""One module per group of commands. Each lists its commands in `COMMANDS`."""

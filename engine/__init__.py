@@ -1,0 +1,1 @@
+"""Photos in, a title and sentences out."""

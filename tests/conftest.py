@@ -1,0 +1,55 @@
+"""Fixtures for the whole suite."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def library_home(tmp_path_factory, monkeypatch):
+    """No test can reach the real user's library."""
+    home = tmp_path_factory.mktemp("home") / "library"
+    monkeypatch.setenv("ALBUMTALE_LIBRARY", str(home))
+    return home
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """Real photos and stories, which are kept beside the checkout and not in it."""
+    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("../shared/data is absent")
+    return folder
+
+
+class CommandLine:
+    def run(self, *args):
+        from desktop.cli.main import main
+
+        return CliRunner().invoke(main, [str(arg) for arg in args], catch_exceptions=False)
+
+    def json(self, *args):
+        result = self.run(*args, "--json")
+        assert result.exit_code == 0, result.stderr
+        return json.loads(result.stdout)
+
+    def error(self, *args):
+        """The one line that a refused command prints."""
+        result = self.run(*args)
+        assert result.exit_code != 0
+        (line,) = result.stderr.strip().splitlines()
+        return line
+
+
+@pytest.fixture
+def cli():
+    return CommandLine()
