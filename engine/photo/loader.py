@@ -1,0 +1,87 @@
+"""Decoding a photo at the size that is needed."""
+
+import io
+from contextlib import suppress
+from pathlib import Path
+
+from PIL import ExifTags, Image, JpegImagePlugin
+
+from engine.photo.colour import to_plain, to_srgb
+from engine.photo.opening import DAMAGE, UnreadablePhoto, explaining, is_raw, open_picture
+from engine.photo.raw import raw_picture
+
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+# JPEG decodes fastest at an eighth, which for 12 MP is about 500 px. Stretching that to 512
+# cannot be seen, so a reduced decode may fall this far short.
+_NEARLY = 0.96
+# One large read lets the decoder run without coming back for the interpreter lock.
+_READ_SIZE = 8 * 2**20
+
+
+def load_photo(path: Path, longest: int | None = None) -> Image.Image:
+    """The photo upright and in sRGB, reduced so that no side exceeds `longest`.
+
+    The result carries no metadata, so nothing can turn it again or leak its position.
+    Raises `UnreadablePhoto`. Safe to call from several threads.
+    """
+    with explaining(path):
+        if is_raw(path):
+            picture, orientation = raw_picture(path, longest)
+            photo = _decode(picture, longest)
+        else:
+            with open_picture(path) as picture:
+                photo = _decode_file(path, picture, longest)
+                # Asked after decoding: by then TIFF and HEIC have turned themselves, and say so.
+                orientation = _orientation(picture)
+        if orientation in _TURNS:
+            photo = photo.transpose(_TURNS[orientation])
+    photo.info = {}
+    return photo
+
+
+def _decode_file(path: Path, picture: Image.Image, longest: int | None) -> Image.Image:
+    if not isinstance(picture, JpegImagePlugin.JpegImageFile):
+        return _decode(picture, longest)
+    picture.decodermaxblock = _READ_SIZE
+    try:
+        return _decode(picture, longest)
+    except OSError as error:
+        if "truncated" not in str(error):
+            raise
+    # Given its missing end marker, the decoder fills the rest with grey, as other viewers do.
+    mended = Image.open(io.BytesIO(path.read_bytes() + b"\xff\xd9"), formats=["JPEG"])
+    photo = _decode(mended, longest)
+    lower_half = photo.crop((0, photo.height // 2, photo.width, photo.height))
+    if len(lower_half.getcolors(2) or ()) == 1:
+        raise UnreadablePhoto(path, "more than half of the picture is missing")
+    return photo
+
+
+def _decode(picture: Image.Image, longest: int | None) -> Image.Image:
+    size, box = picture.size, None
+    if longest and max(size) > longest:
+        size = _scaled(size, longest / max(size))
+        if reduced := picture.draft(None, _scaled(size, _NEARLY)):
+            box = reduced[1]
+    picture.load()
+    # Resizing also copies, which frees the result from the open file.
+    photo = to_plain(picture).resize(size, Image.Resampling.BICUBIC, box, reducing_gap=2)
+    return to_srgb(photo, picture.info.get("icc_profile"))
+
+
+def _scaled(size: tuple[int, int], factor: float) -> tuple[int, int]:
+    return max(1, round(size[0] * factor)), max(1, round(size[1] * factor))
+
+
+def _orientation(picture: Image.Image) -> int:
+    with suppress(*DAMAGE):
+        return int(picture.getexif().get(ExifTags.Base.Orientation, 1))
+    return 1
