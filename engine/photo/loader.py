@@ -40,7 +40,7 @@ def load_photo(path: Path, longest: int | None = None) -> Image.Image:
             with open_picture(path) as picture:
                 photo = _decode_file(path, picture, longest)
                 # Asked after decoding: by then TIFF and HEIC have turned themselves, and say so.
-                orientation = _orientation(picture)
+                orientation = orientation_of(picture)
         if orientation in _TURNS:
             photo = photo.transpose(_TURNS[orientation])
     photo.info = {}
@@ -81,7 +81,9 @@ def _scaled(size: tuple[int, int], factor: float) -> tuple[int, int]:
     return max(1, round(size[0] * factor)), max(1, round(size[1] * factor))
 
 
-def _orientation(picture: Image.Image) -> int:
+def orientation_of(picture: Image.Image) -> int:
+    """The EXIF turn, from 1 to 8, that an open picture still needs."""
     with suppress(*DAMAGE):
-        return int(picture.getexif().get(ExifTags.Base.Orientation, 1))
+        if (orientation := picture.getexif().get(ExifTags.Base.Orientation)) in _TURNS:
+            return int(orientation)
     return 1

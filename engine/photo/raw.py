@@ -34,6 +34,10 @@ def open_raw(path: Path) -> Iterator[Any]:
             raise UnreadablePhoto(path, "a damaged or unknown kind of RAW file") from error
 
 
+def raw_orientation(raw: Any) -> int:
+    return _ORIENTATIONS[raw.sizes.flip & 7]
+
+
 def raw_size(raw: Any) -> tuple[int, int]:
     """The upright size of the developed picture."""
     sizes = raw.sizes
@@ -50,7 +54,7 @@ def raw_picture(path: Path, longest: int | None) -> tuple[Image.Image, int]:
     import rawpy
 
     with open_raw(path) as raw:
-        orientation = _ORIENTATIONS[raw.sizes.flip & 7]
+        orientation = raw_orientation(raw)
         full = max(raw_size(raw))
         wanted = min(longest or full, full)
         preview = None

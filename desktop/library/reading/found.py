@@ -60,6 +60,8 @@ class Metadata:
     shot: str
     # Of the files of one shot, show the highest: an edited copy, then the JPEG, then the RAW.
     rank: int
+    # The EXIF turn. When it changes, the thumbnail is out of date though `content` is the same.
+    orientation: int = 1
     # A hash of the camera's record of the exposure, which outlives re-encoding. Frames of one
     # burst can share it, so it finds a file that has gone only when one candidate has it.
     capture: str | None = None
