@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 import numpy as np
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, PngImagePlugin
 
 import engine.photo  # noqa: F401  Registers HEIC with Pillow.
 
@@ -68,6 +68,9 @@ def make_photo(
         save_options.setdefault("exif", exif.tobytes())
     if caption or keywords or people or rating is not None:
         save_options["xmp"] = xmp(caption=caption, keywords=keywords, people=people, rating=rating)
+        if path.suffix.lower() == ".png":
+            save_options["pnginfo"] = PngImagePlugin.PngInfo()
+            save_options["pnginfo"].add_itxt("XML:com.adobe.xmp", save_options["xmp"])
     (image or picture(seed, size)).save(path, **save_options)
     if modified:
         os.utime(path, (_as_time(modified).timestamp(),) * 2)

@@ -1,11 +1,16 @@
 """From whatever a file stores to 8-bit sRGB."""
 
 import io
+import re
 from functools import lru_cache
 
 import numpy as np
 from PIL import Image, ImageCms
 
+from engine.photo import code_points
+
+# Four bytes of text, in either byte order.
+_ADOBE_RGB_TAG = re.compile(rb"R03\0(?:(?<=\x02\0\x04\0\0\0R03\0)|(?<=\0\x02\0\0\0\x04R03\0))")
 _DEEP_MODES = {"I", "I;16", "I;16B", "I;16L", "I;16N", "F"}
 
 
@@ -23,11 +28,32 @@ def to_plain(picture: Image.Image) -> Image.Image:
     return picture.convert("L" if picture.mode == "1" else "RGB")
 
 
-def to_srgb(picture: Image.Image, profile: bytes | None) -> Image.Image:
-    """Apply an ICC profile to a plain picture. A broken profile counts as none."""
-    if profile and (transform := _transform(profile, picture.mode)):
-        return transform.apply(picture)
-    return picture if picture.mode == "RGB" else picture.convert("RGB")
+def to_srgb(photo: Image.Image, source: Image.Image) -> Image.Image:
+    """Convert a plain picture from the colours of its source. A broken profile counts as none."""
+    if profile := source.info.get("icc_profile"):
+        transform = _transform(profile, photo.mode)
+        return transform.apply(photo) if transform else _as_rgb(photo)
+    named = _named_colours(source)
+    table = code_points.table_to_srgb(*named) if named else None
+    return _as_rgb(photo).filter(table) if table else _as_rgb(photo)
+
+
+def _as_rgb(photo: Image.Image) -> Image.Image:
+    return photo if photo.mode == "RGB" else photo.convert("RGB")
+
+
+def _named_colours(source: Image.Image) -> tuple[int, int] | None:
+    if nclx := source.info.get("nclx_profile"):
+        return nclx["color_primaries"], nclx["transfer_characteristics"]
+    if source.format == "AVIF":
+        # Pillow does not pass on this box, which lies near the start of the file.
+        with open(source.filename, "rb") as file:  # type: ignore[attr-defined]
+            box = file.read(2**16).partition(b"colrnclx")[2]
+        return (int.from_bytes(box[:2]), int.from_bytes(box[2:4])) if box else None
+    # A camera set to Adobe RGB embeds no profile: its interoperability tag says "R03".
+    if _ADOBE_RGB_TAG.search(source.info.get("exif") or b""):
+        return code_points.ADOBE_RGB, code_points.GAMMA_22
+    return None
 
 
 def _to_eight_bits(picture: Image.Image) -> Image.Image:

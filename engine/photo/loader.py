@@ -1,7 +1,8 @@
 """Decoding a photo at the size that is needed."""
 
 import io
-from contextlib import suppress
+import threading
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from PIL import ExifTags, Image, JpegImagePlugin
@@ -19,11 +20,14 @@ _TURNS = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
-# JPEG decodes fastest at an eighth, which for 12 MP is about 500 px. Stretching that to 512
-# cannot be seen, so a reduced decode may fall this far short.
-_NEARLY = 0.96
-# One large read lets the decoder run without coming back for the interpreter lock.
-_READ_SIZE = 8 * 2**20
+# JPEG decodes fastest at an eighth, which for 12 MP is about 500 px. Repeating one row in sixty
+# to reach 512 does not show in a small picture, so its reduced decode may fall this far short.
+_SMALL, _NEARLY = 512, 0.96
+# Large reads let the decoder run without coming back for the interpreter lock.
+_READ_SIZE = 2**20
+# Threads take turns with pictures of more pixels than this, to bound memory.
+_HUGE = 40_000_000
+_one_huge_at_a_time = threading.Lock()
 
 
 def load_photo(path: Path, longest: int | None = None) -> Image.Image:
@@ -69,12 +73,15 @@ def _decode(picture: Image.Image, longest: int | None) -> Image.Image:
     size, box = picture.size, None
     if longest and max(size) > longest:
         size = _scaled(size, longest / max(size))
-        if reduced := picture.draft(None, _scaled(size, _NEARLY)):
+        if reduced := picture.draft(None, _scaled(size, _NEARLY if longest <= _SMALL else 1)):
             box = reduced[1]
-    picture.load()
-    # Resizing also copies, which frees the result from the open file.
-    photo = to_plain(picture).resize(size, Image.Resampling.BICUBIC, box, reducing_gap=2)
-    return to_srgb(photo, picture.info.get("icc_profile"))
+    stretched = max(picture.size) < max(size)
+    method = Image.Resampling.NEAREST if stretched else Image.Resampling.BICUBIC
+    with _one_huge_at_a_time if picture.width * picture.height > _HUGE else nullcontext():
+        picture.load()
+        # Resizing also copies, which frees the result from the open file.
+        photo = to_plain(picture).resize(size, method, box, reducing_gap=2)
+    return to_srgb(photo, picture)
 
 
 def _scaled(size: tuple[int, int], factor: float) -> tuple[int, int]:

@@ -34,10 +34,14 @@ RAW_SUFFIXES = frozenset(
 MAX_PIXELS = 300_000_000
 
 pillow_heif.register_heif_opener(depth_images=False, aux_images=False)
+# Only a JPEG's first picture is ever wanted, so this opener spares Pillow's search for more.
+Image.register_open(
+    "FIRST-JPEG", JpegImagePlugin.JpegImageFile, lambda head: head[:2] == b"\xff\xd8"
+)
 # Content decides among these, whatever the suffix. Pillow's other formats stay out: EPS, for
 # one, would start Ghostscript.
 _FORMATS = [
-    JpegImagePlugin.JpegImageFile.format,
+    "FIRST-JPEG",
     PngImagePlugin.PngImageFile.format,
     AvifImagePlugin.AvifImageFile.format,
     pillow_heif.HeifImageFile.format,
@@ -63,6 +67,7 @@ DAMAGE = (
     EOFError,
     LookupError,
     TypeError,
+    AttributeError,
     ArithmeticError,
     struct.error,
 )

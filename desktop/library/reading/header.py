@@ -3,7 +3,7 @@
 import io
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC
 from pathlib import Path
 from typing import BinaryIO
 
@@ -60,7 +60,7 @@ def _hash_picture(picture: ImageFile.ImageFile, file: BinaryIO) -> str:
     if isinstance(picture, JpegImagePlugin.JpegImageFile):
         assert picture.fp
         # Pillow stops reading where the compressed data starts.
-        start = picture.fp.tell() if picture.format == "JPEG" else _first_scan(file)
+        start = picture.fp.tell()
         seed = repr((picture.size, sorted(picture.quantization.items()))).encode()
         return content.hash_spans(file, [(start, file.seek(0, io.SEEK_END) - start)], seed=seed)
     if picture.format == "PNG":
@@ -74,12 +74,6 @@ def _hash_picture(picture: ImageFile.ImageFile, file: BinaryIO) -> str:
     seed = repr((picture.size, picture.palette and picture.palette.tobytes())).encode()
     spans = [(start, file.seek(0, io.SEEK_END) - start)]
     return content.hash_spans(file, spans, whole=True, seed=seed)
-
-
-def _first_scan(file: BinaryIO) -> int:
-    file.seek(0)
-    JpegImagePlugin.JpegImageFile(file)
-    return file.tell()
 
 
 def _read_png(picture: Image.Image, file: BinaryIO) -> str:
@@ -114,23 +108,34 @@ def _tiff_header(
 
 
 def _raw_header(path: Path, file: BinaryIO) -> Header:
-    with open_raw(path) as raw:
-        size, orientation, time = raw_size(raw), raw_orientation(raw), raw.other.timestamp
     head = file.read(_RAW_HEAD)
-    exif = _raw_exif(head, file)
-    end = file.seek(0, io.SEEK_END)
-    # Every RAW format ends with the sensor's data, unless a later edit was appended to a TIFF.
-    spans = [(max(0, end - 2**21), min(end, 2**21))]
-    if head[2:4] in (b"*\0", b"\0*"):
+    exif, time = _raw_exif(head, file), ""
+    with open_raw(path) as raw:
+        size, orientation = raw_size(raw), raw_orientation(raw)
+        # A last resort, since rawpy decodes the sensor's data before it gives the time.
+        if not exif.record().taken and (moment := raw.other.timestamp):
+            if _is_crw(head):
+                # Canon's CRW counts seconds on the camera's clock, which LibRaw takes for UTC.
+                moment = moment.astimezone(UTC)
+            time = f"{moment:%Y-%m-%d %H:%M:%S}"
+    stored = content.hash_spans(file, _sensor_spans(head, file.seek(0, io.SEEK_END), exif))
+    return _tiff_header(size, orientation, stored, exif, time)
+
+
+def _sensor_spans(head: bytes, end: int, exif: Exif) -> list[content.Span]:
+    """The sensor's data if a TIFF directory locates it, or else a stretch from within it."""
+    stretch = min(end, 2**20)
+    if _is_crw(head):  # The only format that ends with its metadata.
+        return [(0, stretch)]
+    if head[:2] in (b"II", b"MM"):
         strips = content.tiff_spans([exif.main, *exif.main.children(Base.SubIFDs)])
-        spans = strips if sum(size for _, size in strips) > end // 4 else spans
-    if head[6:14] == b"HEAPCCDR":
-        # Canon's CRW counts seconds on the camera's clock, which LibRaw takes for UTC.
-        time = datetime.fromtimestamp(time.timestamp(), UTC)
-    stored = content.hash_spans(file, spans)
-    return _tiff_header(
-        size, orientation, stored, exif, f"{time:%Y-%m-%d %H:%M:%S}" if time else ""
-    )
+        if end // 4 < sum(size for _, size in strips) <= end:
+            return strips
+    return [(end - stretch, stretch)]
+
+
+def _is_crw(head: bytes) -> bool:
+    return head[6:14] == b"HEAPCCDR"
 
 
 def _raw_exif(head: bytes, file: BinaryIO) -> Exif:

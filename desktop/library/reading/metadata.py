@@ -102,13 +102,13 @@ def _weigh(file: PhotoFile, header: Header) -> Metadata:
 
 def _as_version_of(copy: Metadata, original: Metadata, *, raw: bool) -> Metadata:
     """Join a file to the original that its name points to, unless their times say otherwise."""
-    if copy.capture or raw:
-        # Cameras reuse names, so a RAW file needs a matching time. An edited copy names its
-        # original, and only a different exposure on record speaks against that.
-        if _is_firm(copy.taken) and _is_firm(original.taken) and copy.shot != original.shot:
-            assert copy.taken and original.taken
-            if abs(copy.taken.local - original.taken.local) > _SAME_MOMENT:
-                return copy
+    # Cameras reuse their numbers, so a name alone may point to another picture.
+    if (
+        copy.shot != original.shot
+        and (raw or copy.capture)
+        and _disagree(copy.taken, original.taken)
+    ):
+        return copy
     located = copy if copy.lat is not None else original
     return replace(
         copy,
@@ -123,6 +123,12 @@ def _as_version_of(copy: Metadata, original: Metadata, *, raw: bool) -> Metadata
         album=copy.album or original.album,
         camera=copy.camera or original.camera,
     )
+
+
+def _disagree(one: Taken | None, other: Taken | None) -> bool:
+    if not (one and other and _is_firm(one) and _is_firm(other)):
+        return False
+    return abs(one.local - other.local) > _SAME_MOMENT
 
 
 def _is_firm(taken: Taken | None) -> bool:

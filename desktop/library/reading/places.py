@@ -13,8 +13,9 @@ TABLE = Path(resources.__file__).parent / "places" / "towns.npz"
 UNITS_PER_DEGREE = 1000
 
 _KM_PER_UNIT = 111.2 / UNITS_PER_DEGREE
-# A town is taken for a disc that holds its people at this density.
-_PEOPLE_PER_SQUARE_KM = 4000
+# A town is taken for a disc. Larger ones are denser: 600 m of radius for a thousand people,
+# 4 km for a hundred thousand, 13 km for two million.
+_KM_FOR_ONE_PERSON, _GROWTH = 0.04, 0.4
 _LARGEST_RADIUS_KM = 25
 # Further than this from the edge of any town, a position has no name.
 _REACH_KM = 25
@@ -71,7 +72,7 @@ def _place_at(lat: int, lon: int) -> Place | None:
     if not len(rows):
         return None
     people = towns.population[rows]
-    radius = np.minimum(np.sqrt(people / (np.pi * _PEOPLE_PER_SQUARE_KM)), _LARGEST_RADIUS_KM)
+    radius = np.minimum(_KM_FOR_ONE_PERSON * people**_GROWTH, _LARGEST_RADIUS_KM)
     inside = km <= radius
     if not inside.any():
         outside = km - radius

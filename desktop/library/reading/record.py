@@ -11,11 +11,15 @@ MAX_SIDECAR_BYTES = 32 * 2**20
 
 # What cameras and apps write where a person's caption belongs.
 _BOILERPLATE = re.compile(
-    r"[\w ]*digital (still )?camera\W*|sony dsc|(samsung|olympus)( \w+)?(?-i:(?<=[A-Z]))|dcim\W.*"
-    r"|processed with vsco.*|created with gimp|exif_jpeg\w*|default|screenshot|untitled"
-    r"|(ozedf|dav|sdr|mde|rbt|cof|hdr|btf|bty|edf|edh|fbt|ptr|qrf|nor|bst|rhdr|smart)"
-    r"|<[^<>]*>|oplus_\d+|\w{0,4}[_-]?\d{4,}(?<=[a-z_\d]{6})|\S+\.(jpe?g|heic|png|tiff?)|[\W_]*",
-    re.IGNORECASE,
+    r"""
+      [A-Z\d ]*DIGITAL\ (STILL\ )?CAMERA | (\w+\ )?Digital\ (Still\ )?Camera | SONY\ DSC
+    | SAMSUNG(\ CSC|\ CAMERA\ PICTURES)? | DCIM\W.* | Exif_JPEG\w* | <[\w ,/]+> | oplus_\d+
+    | Processed\ with\ VSCO.* | Created\ with\ GIMP | default | Screenshot
+    | (oz)?(dav|sdr|mde|rbt|cof|r?hdr|btf|bty|edf|edh|fbt|ptr|qrf|nor|bst)  # Huawei's modes
+    | (IMG|DSC[A-Z]?|P|PICT)_?\d{4,} | \S+\.(?i:jpe?g|heic|png|tiff?)
+    | [\s?.\ufffd]*
+    """,
+    re.VERBOSE,
 )
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -66,9 +70,7 @@ def tidy(text: str) -> str:
 def first_caption(texts: Iterable[str]) -> str | None:
     """The first text that a person wrote."""
     tidied = (tidy(text) for text in texts if text)
-    return next(
-        (text for text in tidied if len(text) > 80 or not _BOILERPLATE.fullmatch(text)), None
-    )
+    return next((text for text in tidied if not _BOILERPLATE.fullmatch(text[:200])), None)
 
 
 def distinct(texts: Iterable[str]) -> tuple[str, ...]:

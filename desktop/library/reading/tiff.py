@@ -1,7 +1,7 @@
 """TIFF directories, which hold EXIF and give most RAW formats their structure.
 
 Pillow's reader decodes every tag of a directory and refuses the RAW variants of the header.
-This one decodes only the tags that are asked for, which dates photos several times as fast.
+This one decodes only the tags that are asked for.
 """
 
 import struct
