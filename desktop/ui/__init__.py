@@ -1,0 +1,1 @@
+"""The window: it shows the library and sends it commands."""

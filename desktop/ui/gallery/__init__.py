@@ -1,0 +1,1 @@
+"""The scrolling view of pictures under headings, shared by events and photos."""

@@ -1,0 +1,192 @@
+"""The window: which page is showing, and the way back from it."""
+
+from functools import cached_property
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QMimeData, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QMouseEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+
+from desktop.library.records import Photo
+from desktop.ui.gallery.commands import Commands
+from desktop.ui.gallery.page import GalleryPage
+from desktop.ui.look.theme import Theme
+from desktop.ui.menus import Menus
+from desktop.ui.photos.viewer import Viewer
+from desktop.ui.services.desk import Feed
+from desktop.ui.session import Session
+from desktop.ui.story.event_page import EventPage
+from desktop.ui.timeline.browser import Browser
+from desktop.ui.timeline.folder_commands import add_folders
+from desktop.ui.timeline.sidebar import Place
+from desktop.ui.welcome_page import WelcomePage
+from desktop.ui.widgets.activity_bar import ActivityBar
+from desktop.ui.widgets.banner import Banner
+from desktop.ui.widgets.basics import column
+from desktop.ui.widgets.prompt import Prompt
+
+_ROOMY_SCREEN = 860  # on a lower one, the first window takes all of it
+
+
+class MainWindow(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, session: Session, theme: Theme) -> None:
+        super().__init__()
+        self.session, self._theme = session, theme
+        session.setParent(self)
+        self.setWindowTitle("Albumtale")
+        self.setAcceptDrops(True)
+        self.setMinimumSize(860, 560)
+        self._pages, self._trail = QStackedWidget(), list[QWidget]()
+        self.browser, self.activity, centre = Browser(session), ActivityBar(session), QWidget()
+        centre.setLayout(column(self._pages, self.activity, spacing=0))
+        self.setCentralWidget(centre)
+        self.banner = Banner(self._pages)
+        self.menus = Menus(self)
+        self._has_folders = bool(session.library.folders.roots())
+        self._start_at(self.browser if self._has_folders else self.welcome)
+        session.warned.connect(self.banner.warn)
+        session.told.connect(self.banner.tell)
+        session.event_wanted.connect(self.open_event)
+        session.photos_wanted.connect(self._view)
+        session.settings_wanted.connect(lambda: self.go("settings"))
+        session.preferences.changed.connect(self._follow_preference)
+        roots: Feed[list[Path]] = Feed(session.desk, self, self._show_roots)
+        roots.follow(lambda library: [folder.path for folder in library.folders.roots()])
+        if not self.restoreGeometry(
+            QByteArray.fromBase64(session.preferences["window_geometry"].encode())
+        ):
+            screen = self.screen().availableSize()
+            self.resize(screen * 0.85)
+            if screen.height() < _ROOMY_SCREEN:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+
+    @cached_property
+    def welcome(self) -> WelcomePage:
+        return WelcomePage(self.session)
+
+    @cached_property
+    def event_page(self) -> EventPage:
+        page = EventPage(self.session)
+        page.left.connect(self.back)
+        return page
+
+    @cached_property
+    def viewer(self) -> Viewer:
+        viewer = Viewer(self.session)
+        viewer.left.connect(self.back)
+        return viewer
+
+    @property
+    def page(self) -> QWidget:
+        return self._pages.currentWidget()
+
+    def commands(self) -> Commands | None:
+        """Those of the photos or events in hand on the page that is showing."""
+        if gallery := self._gallery():
+            return gallery.commands
+        return self.page.commands if isinstance(self.page, EventPage | Viewer) else None
+
+    def go(self, place: Place) -> None:
+        self.browser.go(place)
+        self._start_at(self.browser)
+
+    def open_event(self, event_id: int, stream_id: int = 0) -> None:
+        self.event_page.open(event_id, stream_id)
+        self._trail = [self.browser]
+        self._turn_to(self.event_page)
+
+    def back(self) -> None:
+        if (gallery := self._gallery()) and gallery.view.selectionModel().hasSelection():
+            gallery.view.clearSelection()
+        elif self._trail:
+            self._turn_to(self._trail.pop())
+        elif self.browser.place != "timeline" or not self._has_folders:
+            self.browser.go("timeline")
+            self._start_at(self.browser if self._has_folders else self.welcome)
+        elif self.isFullScreen():
+            self.showNormal()
+
+    def _gallery(self) -> GalleryPage | None:
+        return next(
+            (each for each in self.page.findChildren(GalleryPage) if each.isVisible()), None
+        )
+
+    def _view(self, photos: list[Photo], position: int) -> None:
+        self.viewer.open(photos, position)
+        self._trail.append(self.page)
+        self._turn_to(self.viewer)
+
+    def _start_at(self, page: QWidget) -> None:
+        self._trail = []
+        self._turn_to(page)
+
+    def _turn_to(self, page: QWidget) -> None:
+        if self._pages.indexOf(page) < 0:
+            self._pages.addWidget(page)
+        self._pages.setCurrentWidget(page)
+        page.setFocus()
+        self.banner.raise_()
+
+    def _show_roots(self, roots: list[Path]) -> None:
+        self.session.scanner.watch(roots)
+        if bool(roots) != self._has_folders:
+            self._has_folders = bool(roots)
+            self.browser.go("timeline")
+            self._start_at(self.browser if roots else self.welcome)
+
+    def _follow_preference(self, key: str) -> None:
+        if key == "appearance":
+            self._theme.choose(self.session.preferences[key])
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.BackButton:
+            self.back()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _paths(event.mimeData()):
+            # Never the proposed action: after a move, a file manager may delete the source.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        paths = _paths(event.mimeData())
+        if folders := [path for path in paths if path.is_dir()]:
+            add_folders(self.session, folders)
+        elif paths:
+            holder = paths[0].parent
+            remedy = ("Add its folder", lambda: add_folders(self.session, [holder]))
+            self.banner.warn(f"Albumtale reads whole folders. That file is in {holder}.", remedy)
+
+    def _quit_regardless(self) -> None:
+        self.session.desk.stuck = False
+        self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.session.desk.stuck:
+            event.ignore()
+            self.session.desk.save()
+            why = "Your last changes could not be saved. Make room on the disk, and quit again."
+            Prompt(
+                self,
+                "Quit without saving?",
+                why,
+                verb="Quit",
+                then=self._quit_regardless,
+                dangerous=True,
+            )
+            return
+        self.session.preferences.set(
+            "window_geometry", self.saveGeometry().toBase64().toStdString()
+        )
+        self.hide()  # which also saves what is being typed
+        self.session.close()
+        event.accept()
+        self.closed.emit()
+
+
+def _paths(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

@@ -1,0 +1,1 @@
+"""Photos in a grid, and one at a time."""

@@ -1,0 +1,1 @@
+"""What the window does off its own thread: reading, decoding, scanning and writing."""

@@ -1,0 +1,164 @@
+"""What the pages of one window share, and the work that goes on behind them."""
+
+from pathlib import Path
+from typing import cast
+
+from PySide6.QtCore import QObject, Signal
+
+from desktop import wording
+from desktop.library import Library
+from desktop.library.records import ScanReport
+from desktop.ui.services.backlog import Backlog
+from desktop.ui.services.desk import Desk
+from desktop.ui.services.history import History, Step
+from desktop.ui.services.models import MakeWorker, Models, Outcome
+from desktop.ui.services.pictures import Pictures
+from desktop.ui.services.preferences import Preferences
+from desktop.ui.services.scanner import Scanner
+from desktop.ui.services.scribe import Scribe
+from desktop.worker.messages import EmbedPhotos, Failed, Finished, Priority, WriteStory
+
+
+class Session(QObject):
+    warned = Signal(str, object)  # a message that stays, and a Remedy or None
+    told = Signal(str, object)  # one that passes
+    event_wanted = Signal(int, int)  # an event's id, and one of its streams' or 0
+    photos_wanted = Signal(object, int)  # to be viewed, from this position
+    settings_wanted = Signal()
+
+    def __init__(self, library: Library, make_worker: MakeWorker) -> None:
+        super().__init__()
+        self.library = library  # this thread's own: pages go through the desk
+        self.desk = Desk(library.home, self)
+        self.history = History(self.desk)
+        self.preferences = Preferences(library, self.desk)
+        self.pictures = Pictures(library.home, self)
+        self.scanner = Scanner(library.home, self)
+        self.models = Models(library.home, make_worker, self)
+        self.scribe = Scribe(self.models, self.preferences)
+        self.backlog = Backlog(self.desk, self.models, self.scribe, self.preferences)
+        self._offline: tuple[Path, ...] = ()
+        self._looking_failed = self._look_again = False
+        self.desk.failed.connect(self._desk_failed)
+        self.scanner.finished.connect(self._scanned)
+        self.scanner.failed.connect(self._scan_failed)
+        self.scribe.ended.connect(self._story_ended)
+        self.backlog.stalled.connect(self._backlog_stalled)
+        self.backlog.completed.connect(self._backlog_completed)
+
+    @property
+    def indexing(self) -> bool:
+        return self.scanner.progress is not None or EmbedPhotos() in self.models.latest
+
+    def resume(self) -> None:
+        """Catch up with what changed on disk, and with what the last run left unfinished."""
+
+        def go(has_folders: bool) -> None:
+            if has_folders:
+                self.scan()
+            self.backlog.carry_on()
+
+        self.desk.ask(lambda library: bool(library.folders.roots()), go)
+
+    def scan(self, folders: list[Path] | None = None) -> None:
+        self.backlog.held = True
+        self.scanner.scan(folders)
+
+    def do(self, text: str, step: Step, announce: str) -> None:
+        """Take a step whose effect is easily missed: say so, and offer to take it back."""
+        self.history.do(text, step, lambda: self.told.emit(announce, ("Undo", undo)))
+        index = self.history.index()
+
+        def undo() -> None:
+            if self.history.index() == index:
+                self.history.undo()
+
+    def close(self) -> None:
+        self.models.close()
+        self.scanner.close()
+        self.pictures.close()
+        self.desk.close()
+
+    def _look_at_photos(self) -> None:
+        self._looking_failed = False
+        # A job that is under way may have listed its photos before the latest scan.
+        self._look_again = EmbedPhotos() in self.models.latest
+        self.models.submit(EmbedPhotos(), Priority.INDEXING, self._looked)
+
+    def _looked(self, outcome: Outcome) -> None:
+        if isinstance(outcome, Failed):
+            self._looking_failed = True
+            message = f"{outcome.message} You can browse your photos meanwhile."
+            self.warned.emit(message, ("Try again", self._look_at_photos))
+        elif isinstance(outcome, Finished) and self._look_again:
+            self._look_at_photos()
+
+    def _scanned(self, report: ScanReport, folders: list[Path]) -> None:
+        self.pictures.retry()
+        self.desk.changed.emit(True)
+        if report.photos and not self._looking_failed:
+            self._look_at_photos()
+        self._release_backlog()
+        if gone := [folder.name for folder in report.offline if folder not in self._offline]:
+            self.warned.emit(
+                f"{', '.join(gone)} cannot be reached. Its stories are safe, and its photos "
+                "will be back when the drive is connected.",
+                ("Look again", self._look_for_drives),
+            )
+        elif folders:
+            self.desk.ask(
+                lambda library: _empty(library, folders), lambda e: self._added(e, report)
+            )
+        if not folders:
+            self._offline = report.offline
+
+    def _added(self, empty: list[Path], report: ScanReport) -> None:
+        why = ("See why", self.settings_wanted.emit) if report.skipped else None
+        if empty:
+            self.warned.emit(f"No photos were found in {empty[0].name}.", why)
+        elif report.skipped and report.added:
+            added, skipped = wording.count(report.added, "photo"), report.skipped
+            self.told.emit(f"Added {added}, and skipped {wording.count(skipped, 'file')}.", why)
+
+    def _look_for_drives(self) -> None:
+        self._offline = ()
+        self.scan()
+
+    def _scan_failed(self, message: str, folders: list[Path]) -> None:
+        self._release_backlog()
+        self.desk.changed.emit(True)
+        self.warned.emit(message, ("Try again", lambda: self.scan(folders)))
+
+    def _release_backlog(self) -> None:
+        self.backlog.held = self.scanner.progress is not None
+        self.backlog.carry_on()
+
+    def _desk_failed(self, message: str, retry: object) -> None:
+        self.warned.emit(message, ("Try again", retry) if retry else None)
+
+    def _story_ended(self, outcome: Outcome) -> None:
+        if isinstance(outcome, Finished):
+            self.desk.changed.emit(True)
+        elif isinstance(outcome, Failed) and not self.scribe.is_behind(outcome.job):
+            job = cast(WriteStory, outcome.job)
+            self.warned.emit(outcome.message, ("Try again", lambda: self.scribe.retry(job)))
+
+    def _backlog_stalled(self, message: str) -> None:
+        self.warned.emit(f"Writing is paused. {message}", ("Try again", self.backlog.start))
+
+    def _backlog_completed(self, written: int, failures: list[str]) -> None:
+        if failures:
+            stories = wording.count(len(failures), "story", "stories")
+            retry = ("Try again", self.backlog.start)
+            self.warned.emit(f"{stories} could not be written. {failures[-1]}", retry)
+        else:
+            new = f"Wrote {wording.count(written, 'story', 'stories')}. " if written else ""
+            self.told.emit(f"{new}All your stories are written.", None)
+
+
+def _empty(library: Library, folders: list[Path]) -> list[Path]:
+    """Those of the folders in which nothing was found, not even something hidden."""
+    if library.hiding.rules():
+        return []
+    filled = {folder.path for folder in library.folders.tree() if folder.photo_count}
+    return [folder for folder in folders if folder.resolve() not in filled]

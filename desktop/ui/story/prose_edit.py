@@ -1,0 +1,106 @@
+"""A title or sentence that reads as print and is edited where it stands."""
+
+from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QFont, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import QTextEdit, QWidget
+from shiboken6 import isValid
+
+from desktop.ui.look import theme
+
+_PAUSE_MS = 500  # in typing, after which the text is saved
+
+
+class ProseEdit(QTextEdit):
+    edited = Signal(str)
+    grew = Signal()
+    left = Signal()  # by Enter or Escape
+
+    def __init__(self, name: str, parent: QWidget) -> None:
+        super().__init__(parent, acceptRichText=False, tabChangesFocus=True)
+        self.setObjectName("prose")
+        self.setAccessibleName(name)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        option = self.document().defaultTextOption()
+        option.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        self.document().setDefaultTextOption(option)
+        self._prompt = ""
+        self._unsaved = self._showing = False
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(lambda: self.edited.emit(self.text()))
+        self.textChanged.connect(self._changed)
+
+    def text(self) -> str:
+        return " ".join(self.toPlainText().split())
+
+    def show_text(self, text: str, prompt: str) -> None:
+        """Show the stored or drafted text, unless the user has typed what is not yet saved."""
+        self._prompt = prompt
+        self.viewport().update()
+        if not self._unsaved and text != self.text():
+            self._showing = True
+            self.setPlainText(text)
+            self._showing = False
+
+    def start_afresh(self) -> None:
+        self._unsaved = False
+
+    def mark_saved(self, text: str) -> None:
+        if isValid(self):  # the page may have turned meanwhile
+            self._unsaved = self._unsaved and (self._pause.isActive() or text != self.text())
+
+    def save_now(self) -> None:
+        if self._pause.isActive():
+            self._pause.stop()
+            self.edited.emit(self.text())
+
+    def fit(self, width: int, font: QFont) -> int:
+        """Take this width and font, and return the height that the text then needs."""
+        if font != self.font():
+            self.setFont(font)
+        self.resize(width, self.height())
+        self.document().setTextWidth(width - 2 * self.frameWidth())
+        return round(self.document().size().height()) + 2 * self.frameWidth() + 2
+
+    def _changed(self) -> None:
+        if not self._showing:
+            self._unsaved = True
+            self._pause.start()
+        self.grew.emit()
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        self.insertPlainText(" ".join(source.text().splitlines()))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            if event.key() == Qt.Key.Key_Escape:
+                event.accept()
+                return True
+            if event.matches(QKeySequence.StandardKey.Undo) or event.matches(
+                QKeySequence.StandardKey.Redo
+            ):
+                self.save_now()  # the window's history is the only one
+                return False
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+            self.save_now()
+            self.left.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.save_now()
+        super().focusOutEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.document().isEmpty() and not self.hasFocus():
+            with QPainter(self.viewport()) as painter:
+                font = self.font()
+                font.setItalic(True)
+                painter.setFont(font)
+                painter.setPen(theme.colour(theme.MUTED))
+                area = self.viewport().rect().adjusted(0, 4, 0, 0)
+                painter.drawText(area, Qt.AlignmentFlag.AlignHCenter, self._prompt)

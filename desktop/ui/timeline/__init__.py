@@ -1,0 +1,1 @@
+"""Events as cards under years and trips."""
