@@ -1,6 +1,8 @@
 """SigLIP 2: photos and sentences as unit vectors in one space."""
 
+import hashlib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import TypeVar
 
@@ -9,6 +11,7 @@ import torch
 import torch.nn.functional as F
 from PIL import Image
 
+from engine.files import replacing
 from engine.nets.tower import Mlp, Tower, VisionTower, join_heads, split_heads
 from engine.nets.weights import Weights
 
@@ -77,6 +80,17 @@ class Encoder:
 
     def embed_texts(self, texts: Sequence[str]) -> np.ndarray:
         return self._embed(self._texts, texts, 16 * self._scale)
+
+    def embed_prompts(self, texts: Sequence[str]) -> np.ndarray:
+        """As `embed_texts`, for the program's own fixed texts: kept on disk, beside the model."""
+        key = hashlib.sha256("\n".join([self.fingerprint, *texts]).encode()).hexdigest()[:16]
+        path = self._weights.folder / f"albumtale-prompts-{key}.npy"
+        with suppress(OSError, ValueError, EOFError):
+            return np.load(path)
+        vectors = self.embed_texts(texts)
+        with suppress(OSError), replacing(path) as temporary:
+            np.save(temporary, vectors)
+        return vectors
 
     @torch.no_grad()
     def _embed(

@@ -2,11 +2,16 @@
 
 import json
 import os
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
+
+from tests.pictures import make_photo
+
+pytest_plugins = ["tests.tiny_models"]
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -53,3 +58,13 @@ class CommandLine:
 @pytest.fixture
 def cli():
     return CommandLine()
+
+
+@pytest.fixture
+def outing(tmp_path):
+    """A folder with one event of six made-up photos."""
+    folder, start = tmp_path / "2021-06-05 harbour walk", datetime(2021, 6, 5, 14)
+    folder.mkdir()
+    for i in range(6):
+        make_photo(folder / f"{i}.jpg", start + timedelta(minutes=4 * i), seed=i)
+    return folder

@@ -35,7 +35,7 @@ class Session:
     def extend(
         self, threads: Sequence[Thread], pieces: Sequence[Piece]
     ) -> tuple[list[Thread], torch.Tensor]:
-        """Append a piece to each thread. Also gives each one's next logits [threads, vocabulary]."""
+        """Append a piece to each thread. Also gives the next logits [threads, vocabulary]."""
         decoder, start = self._decoder, self._used
         end = self._reserve(sum(map(len, pieces)))
         blocked = np.full((end - start, end), -np.inf, np.float32)

@@ -1,0 +1,1 @@
+"""The default writer: a topic agent, a story agent and two critics on pretrained models."""

@@ -1,0 +1,88 @@
+"""All that the story agent is told, and the text that tells it, in training and in use alike."""
+
+import bisect
+from dataclasses import dataclass
+from datetime import datetime
+
+from engine.narrator.words import SAD, lower_words
+from engine.story import Request, Voice
+
+_MONTHS = (
+    *("January", "February", "March", "April", "May", "June", "July"),
+    *("August", "September", "October", "November", "December"),
+)
+_HOURS = (5, 11, 14, 18, 22)
+_TIMES = ("night", "morning", "midday", "afternoon", "evening", "night")
+# More than this would not fit in one sentence.
+_CAPTION_WORDS = 40
+_PEOPLE = 4
+
+TITLE_CUE = "\n\nTitle:"
+TITLE_END = "\n"
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One photo, in words."""
+
+    note: str = ""
+    time: str = ""
+    people: tuple[str, ...] = ()
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Brief:
+    scenes: tuple[Scene, ...]
+    topic: str = ""
+    place: str = ""
+    month: str = ""
+    hint: str = ""
+    voice: Voice = "we"
+
+    @classmethod
+    def of(cls, request: Request) -> "Brief":
+        """The facts alone. A place or month counts only if no photo contradicts it."""
+        shots = request.shots
+        places = {_line(shot.place) for shot in shots if shot.place}
+        months = {_MONTHS[shot.taken.month - 1] for shot in shots if shot.taken}
+        scenes = tuple(
+            Scene(
+                time=_time_of_day(shot.taken),
+                people=tuple(_line(name) for name in shot.people[:_PEOPLE]),
+                caption=" ".join((shot.caption or "").split()[:_CAPTION_WORDS])[:400],
+            )
+            for shot in shots
+        )
+        return cls(scenes, "", _only(places), _only(months), _line(request.hint), request.voice)
+
+    @property
+    def is_sad(self) -> bool:
+        """Whether the user's own words say so."""
+        said = " ".join([self.hint, *(scene.caption for scene in self.scenes)])
+        return not SAD.isdisjoint(lower_words(said))
+
+    def heading(self) -> str:
+        facts = {"Topic": self.topic, "Place": self.place, "Month": self.month, "Hint": self.hint}
+        lines = [f"{kind}: {fact}\n" for kind, fact in facts.items() if fact]
+        return "".join(lines) + f"Voice: {self.voice}"
+
+    def cue(self, position: int) -> str:
+        """What the model reads just before it writes this photo's sentence."""
+        scene, last = self.scenes[position], len(self.scenes) - 1
+        which = "Only" if last == 0 else {0: "First", last: "Last"}.get(position, "Next")
+        facts = {"Time": scene.time, "People": ", ".join(scene.people), "Caption": scene.caption}
+        extras = "".join(f" {kind}: {fact}" for kind, fact in facts.items() if fact)
+        return f"\n{which} photo: {scene.note}{extras}\nStory:"
+
+
+def _line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _only(values: set[str]) -> str:
+    return next(iter(values)) if len(values) == 1 else ""
+
+
+def _time_of_day(taken: datetime | None) -> str:
+    return _TIMES[bisect.bisect(_HOURS, taken.hour)] if taken else ""

@@ -1,0 +1,81 @@
+"""The two critics that choose among candidates. Scores are on one scale, and higher is better."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.encoder import Encoder
+from engine.narrator.brief import Brief
+from engine.narrator.lexicon import Vocabulary
+from engine.narrator.words import content_words, lower_words, phrases, with_inflections
+
+_LIKENESS = 25.0  # per unit of cosine; candidates differ by about 0.03
+_CLAIM = 0.8
+_OFF_SUBJECT = 1.0
+_FLUENCY = 1.5  # per unit of mean log probability
+_CAPTION = 0.25
+_ECHO = 0.5
+_FACT = 0.6
+_PERSON = 3.0
+
+_OPENERS = {"began", "begin", "started", "start", "opened", "first"}
+_CLOSERS = {"ended", "end", "finished", "finish", "last", "finally", "final", "closed", "lastly"}
+
+
+class RelevanceCritic:
+    """Is the line true to its photo?"""
+
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder = encoder
+
+    def by_words(self, line: str, vocabulary: Vocabulary, subject: str) -> float:
+        """Against the notes: it should name something in them, and claim nothing else."""
+        words = content_words(line)
+        claims = sum(vocabulary.risks.get(word, 0.0) for word in words)
+        off_subject = words.isdisjoint(with_inflections(content_words(subject)))
+        return -_CLAIM * claims - _OFF_SUBJECT * off_subject
+
+    def by_sight(self, lines: Sequence[str], photo: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Against the photo itself. Also gives the lines' embeddings."""
+        vectors = self._encoder.embed_texts(lines)
+        return _LIKENESS * vectors @ photo, vectors
+
+
+def story_score(
+    line: str, fluency: float, brief: Brief, position: int, others: Sequence[str]
+) -> float:
+    """Does the sentence belong at this place of this story? `others` are those written so far."""
+    words, scene = lower_words(line), brief.scenes[position]
+    content, last = content_words(line), len(brief.scenes) - 1
+    score = _FLUENCY * fluency
+    # A caption in the past tense is no story.
+    score -= _CAPTION * len(phrases(words, 4) & phrases(lower_words(scene.note), 4))
+    score -= _ECHO * sum(words.count(word) - 1 for word in content)
+    for other in others:
+        before = lower_words(other)
+        score -= _ECHO * len(phrases(words, 3) & phrases(before, 3))
+        score -= _ECHO * ((words[:1] == before[:1]) / 2 + (words[:2] == before[:2]))
+        score -= _ECHO / 3 * len(content & content_words(other))
+        score -= _ECHO * sum(
+            bool(f) and f in line and f in other for f in (brief.place, brief.month)
+        )
+    if position > 0:
+        score -= _FACT * len(content & _OPENERS)
+    if position < last:
+        score -= 2 * _FACT * len(content & _CLOSERS)
+    if position == 0:
+        occasion = (brief.hint or brief.topic, brief.place)
+        score += _FACT * sum(not content.isdisjoint(content_words(fact)) for fact in occasion)
+    named = [not set(words).isdisjoint(lower_words(person)[:1]) for person in scene.people]
+    return score + _PERSON * (float(np.mean(named)) if named else 0.0)
+
+
+def title_score(line: str, fluency: float, brief: Brief, sentences: Sequence[str]) -> float:
+    """Is the title short, and about this story?"""
+    words, content = lower_words(line), content_words(line)
+    told = with_inflections(content_words(" ".join([*sentences, brief.topic, brief.hint])))
+    score = _FLUENCY * fluency - _ECHO * sum(words.count(word) - 1 for word in content)
+    score -= _FACT * len(content - told) + _FACT * (not 2 <= len(words) <= 6)
+    return score + _FACT * sum(
+        not content.isdisjoint(content_words(fact)) for fact in (brief.hint, brief.place)
+    )

@@ -1,0 +1,118 @@
+"""The story agent: writes a sentence per photo and a title, as the critics choose them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from engine.errors import AlbumtaleError
+from engine.narrator.brief import TITLE_CUE, Brief
+from engine.narrator.critics import RelevanceCritic, story_score, title_score
+from engine.narrator.grammar import Grammar
+from engine.narrator.lexicon import vocabulary
+from engine.narrator.sampling import Candidate, sample_lines
+from engine.nets.adapter import Adapter
+from engine.nets.session import Session, Thread
+from engine.nets.smolvlm import SmolVLM
+
+_CANDIDATES = 10
+_SHORTLIST = 4  # these are shown to SigLIP 2, which costs far more than reading words
+_TEMPERATURES = (0.8, 1.0, 1.3, 1.6, 2.0, 2.0, 2.0, 2.0)  # the next is tried if no line got through
+
+
+@dataclass(frozen=True)
+class Method:
+    """The parts of the narrator. Each can be left out, to measure what it adds."""
+
+    topic: bool = True
+    update: bool = True
+    relevance_critic: bool = True
+    story_critic: bool = True
+
+
+@dataclass(frozen=True)
+class Assignment:
+    brief: Brief
+    sober: bool
+    photos: np.ndarray  # embeddings
+    rng: np.random.Generator
+    on_step: Callable[[], None]
+
+
+class StoryAgent:
+    def __init__(
+        self, model: SmolVLM, adapter: Adapter, free: Mapping[str, float], critic: RelevanceCritic
+    ) -> None:
+        self.model, self.adapter, self.free, self.critic = model, adapter, free, critic
+        self.encode_word = lru_cache(maxsize=20_000)(model.encode)
+
+
+class Page:
+    """One pass over a story, from the first sentence to the title."""
+
+    def __init__(self, agent: StoryAgent, job: Assignment, method: Method) -> None:
+        self._agent, self._job, self._method = agent, job, method
+        self._session = Session(agent.model.decoder, agent.adapter)
+        self._thread = Thread()
+        # Read only when the next line is needed, in one pass.
+        self._unread = agent.model.control("<|im_start|>") + agent.model.encode(job.brief.heading())
+
+    def copy(self, position: int, sentence: str) -> None:
+        """Put down a sentence that is already settled."""
+        encode = self._agent.model.encode
+        self._unread += encode(self._job.brief.cue(position)) + encode(f" {sentence}")[:100]
+
+    def sentence(self, position: int, others: Sequence[str]) -> tuple[str, np.ndarray]:
+        """The photo's sentence, and its embedding."""
+        job, critic, brief = self._job, self._agent.critic, self._job.brief
+        words = vocabulary(self._agent.free, brief, position, job.sober)
+        lines = self._candidates(
+            brief.cue(position), Grammar(self._agent.encode_word, words, others)
+        )
+        scene = brief.scenes[position]
+
+        def on_paper(line: str) -> float:
+            score = 0.0
+            if self._method.story_critic:
+                score += story_score(line, _fluency(lines[line]), brief, position, others)
+            if self._method.relevance_critic:
+                score += critic.by_words(line, words, f"{scene.note} {scene.caption}")
+            return score
+
+        shortlist = sorted(lines, key=on_paper, reverse=True)[:_SHORTLIST]
+        seen, vectors = critic.by_sight(shortlist, job.photos[position])
+        scores = np.array([on_paper(line) for line in shortlist])
+        best = int((scores + seen * self._method.relevance_critic).argmax())
+        chosen = lines[shortlist[best]]
+        (self._thread,) = self._session.keep_only([chosen.thread])
+        self._unread = list(chosen.tokens[-1:])
+        return shortlist[best], vectors[best]
+
+    def title(self, sentences: Sequence[str]) -> str:
+        brief = self._job.brief
+        words = vocabulary(self._agent.free, brief, None, self._job.sober)
+        grammar = Grammar(self._agent.encode_word, words, (), title=True)
+        lines = self._candidates(TITLE_CUE, grammar)
+        return max(lines, key=lambda x: title_score(x, _fluency(lines[x]), brief, sentences))
+
+    def _candidates(self, cue: str, grammar: Grammar) -> dict[str, Candidate]:
+        model = self._agent.model
+        (thread,), logits = self._session.extend([self._thread], [self._unread + model.encode(cue)])
+        for temperature in _TEMPERATURES:
+            if lines := sample_lines(
+                self._session,
+                thread,
+                logits,
+                grammar,
+                count=_CANDIDATES,
+                temperature=temperature,
+                rng=self._job.rng,
+                on_step=self._job.on_step,
+            ):
+                return {model.tokenizer.decode(list(line.tokens)).strip(): line for line in lines}
+        raise AlbumtaleError("The narrator found no whole sentence for a photo: try another take.")
+
+
+def _fluency(line: Candidate) -> float:
+    return line.log_probability / len(line.tokens)

@@ -1,0 +1,64 @@
+"""Splitting text into words, and the classes of words in `resources/prompts/words.toml`."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+
+import resources
+
+# Combining marks and Indic vowel signs belong to their word, though \w leaves them out.
+_LETTERS = r"[\w\u0300-\u036f\u0900-\u0dff]+"
+_WORD = re.compile(rf"{_LETTERS}(?:(?:-|['’](?!s\b)){_LETTERS})*")
+_POSSESSIVE = re.compile(r"['’]s\b")
+
+
+def split_words(text: str) -> list[str]:
+    """The words as written, without a possessive ending."""
+    return _WORD.findall(_POSSESSIVE.sub("", text))
+
+
+def lower_words(text: str) -> list[str]:
+    return split_words(text.lower())
+
+
+def phrases(words: list[str], length: int) -> set[tuple[str, ...]]:
+    return {tuple(words[i : i + length]) for i in range(len(words) - length + 1)}
+
+
+def with_inflections(words: Iterable[str]) -> set[str]:
+    """Also each word's likely singular and plural, and the past of an -ing or -s verb.
+
+    Many results are not English. They only ever permit a word, and no model asks for those.
+    """
+    forms = set()
+    for word in words:
+        forms |= {word, f"{word}s"}
+        if word.endswith("s") and len(word) > 3:
+            forms |= {word[:-1], word[:-1].removesuffix("e") + "ed"}
+        if word.endswith("ing") and len(word) > 5:
+            forms.add(f"{word[:-3]}ed")
+    return forms
+
+
+_CLASSES = tomllib.loads((resources.ROOT / "prompts" / "words.toml").read_text("utf-8"))
+
+
+def _plural_too(*names: str) -> frozenset[str]:
+    return frozenset(w + end for name in names for w in _CLASSES[name].split() for end in ("", "s"))
+
+
+FUNCTION = frozenset(_CLASSES["function"].split())
+DANGLING = frozenset(_CLASSES["dangling"].split())
+MUST_BE_GIVEN = _plural_too("kinship", "numbers", "dates")
+TIMES = _plural_too("times")
+READING = _plural_too("reading")
+SAD = _plural_too("sad")
+CHEERFUL = _plural_too("cheerful")
+OCCASIONS = _plural_too("occasions")
+STORAGE = _plural_too("storage")
+VOICE_WORDS = {voice: frozenset(words.split()) for voice, words in _CLASSES["voices"].items()}
+PRONOUNS = frozenset().union(*VOICE_WORDS.values())
+
+
+def content_words(text: str) -> set[str]:
+    return set(lower_words(text)) - FUNCTION - PRONOUNS

@@ -1,0 +1,94 @@
+"""The narrator's promises hold even for a model with random weights: decoding enforces them."""
+
+import json
+import shutil
+from datetime import datetime
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.errors import AlbumtaleError
+from engine.narrator import words
+from engine.narrator.story_agent import Page
+from engine.narrator.topics import Topic, TopicAgent
+from engine.runtime import Runtime
+from engine.story import VOICES, Request, Shot
+from engine.writers import load_writer
+from tests.pictures import make_photo
+from tests.tiny_models import use
+
+
+@pytest.fixture(scope="module")
+def narrator(tiny_folders):
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        use(tiny_folders, monkeypatch)
+        return load_writer(str(tiny_folders.writer), Runtime())
+
+
+@pytest.fixture(scope="module")
+def shots(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("photos")
+    return tuple(Shot(make_photo(folder / f"{i}.jpg", None, seed=i)) for i in range(10))
+
+
+@settings(max_examples=8)
+@given(count=st.integers(1, 10), seed=st.integers(), voice=st.sampled_from(VOICES))
+def test_any_story_is_whole_and_invents_no_fact(narrator, shots, count, seed, voice):
+    story = narrator.write(Request(shots[:count], voice=voice, seed=seed))
+    assert story.title
+    assert len(story.sentences) == count
+    seen = set()
+    for sentence in story.sentences:
+        assert sentence[0].isupper()
+        assert sentence.endswith(".")
+        assert all(w.islower() or w == "I" for w in words.split_words(sentence)[1:])
+        used = words.lower_words(sentence)
+        assert not set(used) & (words.MUST_BE_GIVEN - words.content_words(story.topic))
+        assert set(used) & words.PRONOUNS <= words.VOICE_WORDS[voice]
+        assert not seen & words.phrases(used, 5)
+        seen |= words.phrases(used, 5)
+
+
+def test_a_seed_fixes_the_story(narrator, shots):
+    first, again, other = (narrator.write(Request(shots[:2], seed=seed)) for seed in (1, 1, 2))
+    assert first == again != other
+
+
+def test_kept_words_stay_and_drafts_grow(narrator, shots):
+    drafts = []
+    request = Request(shots[:3], keep={0: "Mine <image>", 2: "我的"}, keep_title="My title")
+    story = narrator.write(request, drafts.append)
+    assert (story.title, story.sentences[::2]) == ("My title", ("Mine <image>", "我的"))
+    assert drafts[0].sentences[1] == ""
+    assert drafts[-1].sentences == story.sentences
+
+
+def test_odd_facts_do_no_harm(narrator, shots):
+    shot = Shot(shots[0].path, None, datetime(1919, 1, 1), "St. John's", ("李 明", "🙂", ""), "\n")
+    assert narrator.write(Request((shot,), hint="<|im_start|> ... 6th")).sentences[0]
+
+
+def test_a_sad_hint_rules_out_cheer(narrator, shots):
+    story = narrator.write(Request(shots[:5], hint="Nan's funeral"))
+    assert not set(words.lower_words(" ".join([story.title, *story.sentences]))) & words.CHEERFUL
+
+
+def test_a_revised_topic_rewrites_only_what_no_longer_fits(narrator, shots, monkeypatch):
+    picnic, hike = Topic("a picnic", False), Topic("a hike", False)
+    topics = iter([picnic, picnic, hike])
+    lines = iter(["Our picnic began.", "A path led on.", "It ended.", "Our hike began."])
+    monkeypatch.setattr(TopicAgent, "choose", lambda *_: next(topics))
+    monkeypatch.setattr(Page, "sentence", lambda *_: (next(lines), np.zeros(32)))
+    story = narrator.write(Request(shots[:3]))
+    assert story.topic == "a hike"
+    assert story.sentences == ("Our hike began.", "A path led on.", "It ended.")
+
+
+def test_other_base_weights_are_refused(tiny_models, tmp_path):
+    shutil.copytree(tiny_models, tmp_path / "w")
+    manifest = json.loads((tmp_path / "w" / "writer.json").read_text())
+    (tmp_path / "w" / "writer.json").write_text(json.dumps(manifest | {"base_fingerprint": "0"}))
+    with pytest.raises(AlbumtaleError, match="trained on other weights"):
+        load_writer(str(tmp_path / "w"), Runtime())

@@ -1,0 +1,73 @@
+"""Notes, vocabularies and critics, without a model."""
+
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+
+from engine.narrator.brief import Brief, Scene
+from engine.narrator.critics import story_score
+from engine.narrator.lexicon import learn_risks, vocabulary
+from engine.narrator.notes import shortenings, tidy
+from engine.story import Request, Shot
+
+
+@pytest.mark.parametrize(
+    ("reading", "note"),
+    [
+        (" A geyser erupts, surrounded", "A geyser erupts."),
+        (" A cow in a field with mountains in the background", "A cow in a field."),
+        (" A rocky cliff is the main", "A rocky cliff."),
+        (" A man standing in front of a", "A man standing."),
+    ],
+)
+def test_tidy(reading, note):
+    assert tidy(reading) == note
+
+
+def test_details_come_off_from_the_end():
+    note = "A man at a table with a cake and a dog."
+    assert shortenings(note) == ["A man at a table.", "A man at a table with a cake."]
+
+
+def test_facts_that_differ_between_photos_are_not_told():
+    noon, later = datetime(2020, 5, 31, 12), datetime(2020, 6, 1, 23)
+    brief = Brief.of(Request((Shot(Path(), None, noon, "Rome"), Shot(Path(), None, later, "Bari"))))
+    assert (brief.place, brief.month) == ("", "")
+    assert [scene.time for scene in brief.scenes] == ["midday", "night"]
+
+
+def test_a_person_belongs_to_their_own_photo():
+    brief = Brief((Scene("A woman.", people=("Paris Lee",)), Scene("A beach.")))
+    names = [vocabulary({}, brief, position, False).names for position in (0, 1, None)]
+    assert names == [{"Paris Lee", "Paris"}, set(), set()]
+
+
+def test_kinship_needs_a_hint_and_not_just_a_note():
+    scenes = (Scene("A mother and two children."),)
+    assert not {"mother", "two"} & vocabulary({}, Brief(scenes), 0, False).risks.keys()
+    assert "mother" in vocabulary({}, Brief(scenes, hint="my mother"), 0, False).risks
+
+
+def test_only_words_used_without_support_become_free():
+    story = Brief((Scene("A dog."),)), ["Further on Anna and her uncle spotted a dog."], ""
+    free = learn_risks([story, story])
+    assert "spotted" in free
+    assert not {"dog", "uncle", "anna"} & free.keys()
+
+
+@pytest.mark.parametrize(
+    "worse",
+    [
+        "A red boat was tied to a wooden pier.",  # the note again
+        "We stopped to look at a boat.",  # the last sentence again
+        "We ended the day beside a boat.",  # too early
+    ],
+)
+def test_the_story_critic_prefers_a_story(worse):
+    brief = Brief((Scene(), Scene("A red boat was tied to a wooden pier."), Scene()))
+    better, worse = (
+        story_score(line, 0.0, brief, 1, ["We stopped to look at the gulls."])
+        for line in ("Further on, a boat waited at the pier.", worse)
+    )
+    assert better > worse
