@@ -1,0 +1,58 @@
+import json
+from collections import Counter
+
+import pytest
+import torch
+
+from engine.checkpoint import read_manifest, read_weights
+from engine.errors import AlbumtaleError
+from engine.nets.adapter import Adapter
+from engine.nets.smolvlm import SmolVLM
+from engine.runtime import Runtime
+from training.narrator.examples import CORPUS, read_corpus
+from training.narrator.objective import encode, mean_loss, story_loss
+
+STORY = {"title": "Geese", "photos": [{"note": "Some geese.", "sentence": "We met the geese."}]}
+
+
+def test_training_lowers_the_loss(cli, tiny_models, tiny_folders, tmp_path):
+    (tmp_path / "own.jsonl").write_text(json.dumps(STORY))
+    cli.json("train", "narrator", "--data", tmp_path, "--out", tmp_path / "w", "--max-steps", 20)
+    assert read_manifest(tmp_path / "w").kind == "narrator"
+    model = SmolVLM(Runtime().weights(str(tiny_folders.base)), trainable=True)
+    stories = [encode(model, example) for example in read_corpus(tmp_path)]
+    before = mean_loss(model, Adapter.untrained(model.decoder.shapes, 2), stories)
+    assert mean_loss(model, Adapter(read_weights(tmp_path / "w")), stories) < before - 0.3
+
+
+def test_stories_in_one_batch_do_not_see_each_other(tiny_folders):
+    model = SmolVLM(Runtime().weights(str(tiny_folders.base)), trainable=True)
+    adapter = Adapter.untrained(model.decoder.shapes, 2)
+    stories = [encode(model, example) for example in read_corpus(CORPUS)[:3]]
+    counts = torch.stack([story.learned.sum() for story in stories])
+    alone = torch.stack([story_loss(model, adapter, [story]) for story in stories])
+    together = story_loss(model, adapter, stories)
+    torch.testing.assert_close(together, (alone * counts).sum() / counts.sum(), atol=5e-3, rtol=0)
+
+
+def test_training_on_vist_photos(cli, tiny_models, shared_data, tmp_path):
+    data = shared_data / "vist-mini"
+    cli.json("train", "narrator", "--data", data, "--out", tmp_path, "--max-steps", 1)
+    assert read_manifest(tmp_path).settings["steps"] == 1
+
+
+def test_a_corpus_from_notepad_reads_the_same(tmp_path):
+    (tmp_path / "a.jsonl").write_text(f"{json.dumps(STORY)}\r\n\r\n", "utf-8-sig", newline="")
+    (tmp_path / "b.jsonl").write_text(json.dumps(STORY))
+    first, second = read_corpus(tmp_path)
+    assert first == second
+    (tmp_path / "b.jsonl").write_text('\n{"photos": [{"note": ""}]}')
+    with pytest.raises(AlbumtaleError, match=r"b\.jsonl, line 2: 'sentence' is missing"):
+        read_corpus(tmp_path)
+
+
+def test_the_shipped_corpus_is_large_and_varied():
+    examples = read_corpus(CORPUS)
+    assert len({example.sentences for example in examples}) == len(examples) >= 1000
+    openings = Counter(tuple(example.sentences[0].split()[:2]) for example in examples)
+    assert openings.most_common(1)[0][1] < len(examples) / 10

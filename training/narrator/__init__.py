@@ -1,0 +1,1 @@
+"""Training the narrator's adapter."""

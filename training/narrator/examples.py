@@ -1,0 +1,59 @@
+"""The stories that the narrator learns from, and reading them from JSON Lines."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from engine.errors import AlbumtaleError
+from engine.narrator.brief import Brief, Scene
+from engine.story import MAX_PHOTOS, VOICES
+
+CORPUS = Path(__file__).parent / "corpus"
+
+
+@dataclass(frozen=True)
+class Example:
+    brief: Brief
+    sentences: tuple[str, ...]  # an empty one is not learned from
+    title: str  # likewise
+
+
+def read_corpus(folder: Path) -> list[Example]:
+    """Every `*.jsonl` file in the folder, in the format that docs/writers.md describes."""
+    examples = []
+    for path in sorted(folder.glob("*.jsonl")):
+        for number, line in enumerate(path.read_bytes().splitlines(), 1):
+            try:
+                if line.strip():
+                    examples.append(_example(json.loads(line)))
+            except KeyError as error:
+                raise AlbumtaleError(f"{path}, line {number}: {error} is missing.") from error
+            except (ValueError, TypeError, AttributeError) as error:
+                raise AlbumtaleError(f"{path}, line {number} is not a story: {error}") from error
+    return examples
+
+
+def _example(story: dict[str, Any]) -> Example:
+    photos = story["photos"]
+    if not 1 <= len(photos) <= MAX_PHOTOS:
+        raise ValueError(f"it needs 1 to {MAX_PHOTOS} photos")
+    if (voice := story.get("voice") or "we") not in VOICES:
+        raise ValueError(f"its voice must be one of {', '.join(VOICES)}")
+    scenes = tuple(
+        Scene(photo["note"].strip(), _text(photo, "time"), _people(photo), _text(photo, "caption"))
+        for photo in photos
+    )
+    topic, place, month, hint = (_text(story, key) for key in ("topic", "place", "month", "hint"))
+    brief = Brief(scenes, topic, place, month, hint, voice)
+    return Example(brief, tuple(p["sentence"].strip() for p in photos), _text(story, "title"))
+
+
+def _text(record: dict[str, Any], key: str) -> str:
+    return (record.get(key) or "").strip()
+
+
+def _people(photo: dict[str, Any]) -> tuple[str, ...]:
+    if not isinstance(people := photo.get("people") or [], list):
+        raise ValueError("its people must be a list")
+    return tuple(name.strip() for name in people)

@@ -1,0 +1,88 @@
+"""`albumtale train narrator`: fit an adapter to a corpus of stories."""
+
+import hashlib
+import math
+import os
+import random
+from pathlib import Path
+
+import torch
+
+from engine import hub
+from engine.checkpoint import Manifest, save_checkpoint
+from engine.errors import AlbumtaleError
+from engine.narrator.lexicon import learn_risks
+from engine.nets.adapter import Adapter
+from engine.nets.smolvlm import SmolVLM
+from engine.runtime import Runtime
+from training import processes
+from training.loop import OnProgress, Stage, Trainer, no_progress
+from training.narrator.examples import CORPUS, Example, read_corpus
+from training.narrator.objective import encode, mean_loss, story_loss
+from training.narrator.vist import read_vist
+
+RANK = 16
+EPOCHS = 2
+BATCH_SIZE = 4
+LEARNING_RATE = 7e-4
+VIST_STORIES = 2000  # of about 40,000, unless --max-steps needs more: each note takes a second
+HELD_OUT = 30  # stories at most, and a tenth at most
+
+
+def train_narrator(
+    data: Path | None,
+    out: Path,
+    runtime: Runtime,
+    *,
+    max_steps: int | None = None,
+    seed: int = 0,
+    on_progress: OnProgress = no_progress,
+) -> None:
+    base = os.environ.get("ALBUMTALE_NARRATOR_BASE", hub.NARRATOR.name)
+    data = data or CORPUS
+    if not data.is_dir():
+        raise AlbumtaleError(f"No such folder: {data}")
+    most = max_steps * BATCH_SIZE if max_steps else VIST_STORIES
+    examples = read_corpus(data) or read_vist(data, most, base, runtime, on_progress)
+    if not examples:
+        raise AlbumtaleError(f"{data} has no story with all its photos.")
+    random.Random(seed).shuffle(examples)
+    weights = runtime.weights(base)
+    model = SmolVLM(weights, trainable=True)
+    stories = [encode(model, example) for example in examples]
+    count = min(HELD_OUT, len(stories) // 10)
+    held_out, stories = stories[:count], stories[count:]
+
+    torch.manual_seed(seed)
+    adapter = Adapter.untrained(model.decoder.shapes, RANK).to(runtime.device.torch)
+    steps = max_steps or math.ceil(EPOCHS * len(stories) / BATCH_SIZE)
+    stage = Stage(
+        "stories",
+        lambda step: {"loss": story_loss(model, adapter, [stories[i] for i in step.examples])},
+        examples=len(stories),
+        batch_size=BATCH_SIZE,
+        steps=steps,
+        learning_rate=LEARNING_RATE,
+        warmup_steps=steps // 30,
+        decay=True,
+        clip=1.0,
+        validate=(lambda: -mean_loss(model, adapter, held_out)) if held_out else None,
+        validate_every=100,
+    )
+    identity = {"base": weights.fingerprint, "data": digest(examples)}
+    score = Trainer(adapter, out, identity, seed, on_progress=on_progress).run(stage)
+    if processes.is_first():
+        settings = {
+            "steps": steps,
+            "held_out_loss": None if score is None else round(-score, 3),
+            "free_words": learn_risks((e.brief, e.sentences, e.title) for e in examples),
+        }
+        save_adapter(out, Manifest("narrator", base, weights.fingerprint, settings), adapter)
+
+
+def digest(examples: list[Example]) -> str:
+    return hashlib.sha256(repr(examples).encode()).hexdigest()[:16]
+
+
+def save_adapter(out: Path, manifest: Manifest, adapter: Adapter) -> None:
+    save_checkpoint(out, manifest, {name: w.bfloat16() for name, w in adapter.weights.items()})
