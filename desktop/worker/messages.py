@@ -16,6 +16,14 @@ class Priority(IntEnum):
     BACKLOG = 3
 
 
+class Stop(IntEnum):
+    """What the client asks of the running job, through shared memory."""
+
+    NO = 0
+    GIVE_WAY = 1
+    CANCEL = 2
+
+
 @dataclass(frozen=True)
 class DescribeDevice:
     """Result: an `engine.device_report.DeviceReport`. Downloads nothing."""
@@ -39,7 +47,8 @@ class EmbedQuery:
 class WriteStory:
     """Write a stream's story and store it. Result: the story's id.
 
-    The user's own words stay unless `replace_own` is set. The hint is the library's.
+    A story with gaps has them filled, and a whole one gets another take. The user's own words
+    stay unless `replace_own` is set. The hint is the library's.
     """
 
     stream_id: int

@@ -1,0 +1,95 @@
+"""Having stories written."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from desktop.cli.context import App, pass_app
+from engine.errors import AlbumtaleError
+from engine.story import DEFAULT_WRITER, VOICES, Request, Shot, Voice
+
+_writer = click.option(
+    "--writer", default=DEFAULT_WRITER, show_default=True, help="A name, or a trained folder."
+)
+_voice = click.option(
+    "--voice", type=click.Choice(VOICES), default="we", show_default=True, help="Who tells it."
+)
+_seed = click.option("--seed", type=int, default=0, help="Another number gives another take.")
+
+
+@click.command()
+@click.argument("photos", nargs=-1, required=True, type=click.Path(path_type=Path))
+@_writer
+@click.option("--hint", default="", help="What the photos cannot show, such as the occasion.")
+@_voice
+@_seed
+@pass_app
+def tell(
+    app: App, photos: tuple[Path, ...], writer: str, hint: str, voice: Voice, seed: int
+) -> None:
+    """Write one story for 1 to 10 photos, in that order, without the library."""
+    from dataclasses import replace
+
+    from desktop.worker.loose_photos import shot_of
+    from engine.writers import find_writer, load_writer
+
+    find_writer(writer)
+    request = Request(tuple(map(Shot, photos)), hint, voice, seed)  # refuses before any work
+    request = replace(request, shots=tuple(map(shot_of, photos)))
+    story = load_writer(writer, app.runtime).write(request)
+    told = asdict(story) | {"photos": [str(path.absolute()) for path in photos]}
+    app.show(told, "\n".join([story.title, "", *story.sentences]))
+
+
+@click.command()
+@_writer
+@click.option("--limit", type=click.IntRange(0), help="Stop after this many stories.")
+@_voice
+@_seed
+@pass_app
+def write(app: App, writer: str, limit: int | None, voice: Voice, seed: int) -> None:
+    """Write the stories that are missing, newest first."""
+    from desktop.worker.jobs import write_story
+    from desktop.worker.messages import WriteStory
+    from engine.photo import UnreadablePhoto
+    from engine.writers import find_writer, load_writer
+
+    find_writer(writer)
+    library, written = app.library, list[int]()
+    if not library.photos.count():
+        raise AlbumtaleError("The library has no photos: add some with `albumtale scan FOLDER`.")
+    if limit != 0 and library.streams.unwritten(1):
+        model = load_writer(writer, app.runtime)
+        for stream_id in _unwritten(app, limit):
+            try:
+                job = WriteStory(stream_id, writer, voice, seed)
+                written.append(write_story(library, app.runtime, model, job))
+            except UnreadablePhoto as error:
+                click.echo(f"Story {stream_id} is left for later. {error}", err=True)
+            if len(written) == limit:
+                break
+    titles = [f"{story.id}  {story.title}" for story in library.stories.each(written)]
+    app.show({"written": written}, "\n".join(titles) or "No story is missing.")
+
+
+def _unwritten(app: App, limit: int | None) -> Iterator[int]:
+    """Each stream once, and only after its event is embedded, as that changes the choice of photos."""
+    from desktop.worker.jobs import embed_photos
+
+    library, tried = app.library, set[int]()
+    if limit is None:
+        with app.progress("Looking at photos") as advance:
+            embed_photos(library, app.runtime, advance)
+    with app.progress("Writing stories") as advance:
+        while left := [stream for stream in library.streams.unwritten() if stream not in tried]:
+            advance(len(tried), min(len(tried) + len(left), limit or len(tried) + len(left)))
+            event = library.streams.get(left[0]).event_id
+            if limit and event and embed_photos(library, app.runtime, lambda *_: None, event):
+                continue
+            tried.add(left[0])
+            yield left[0]
+
+
+COMMANDS = [tell, write]
