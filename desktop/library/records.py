@@ -25,6 +25,7 @@ class Photo:
     lat: float | None
     lon: float | None
     place: str | None
+    country: str | None
     caption: str | None
     people: tuple[str, ...]
     keywords: tuple[str, ...]
@@ -106,7 +107,7 @@ class Version:
 
     id: int
     saved: datetime
-    change: str  # "written", "title", "sentence", "photos", "reverted" or "restored"
+    change: str  # "chosen", "written", "title", "sentence", "photos", "reverted" or "restored"
     title: str
     sentences: tuple[str, ...]  # without those of hidden photos
 

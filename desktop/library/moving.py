@@ -1,0 +1,37 @@
+"""Following a folder that was renamed, or that is somewhere else on a new computer."""
+
+import os
+from collections.abc import Mapping
+
+from desktop.library.folders import Boundaries
+from desktop.library.hiding import apply_rules
+from desktop.library.store import Store
+from desktop.library.values import below, within
+
+
+def follow_folders(store: Store, moves: Mapping[bytes, bytes], newest_file: int) -> None:
+    """Give a folder's hint and hide rule to the one folder that its files all went to.
+
+    That folder has the same name, or only files found after `newest_file`: emptying a hidden
+    folder into the rest of the pictures must not hide them all.
+    """
+    if not moves:
+        return
+    boundaries = Boundaries(store)
+    for table, column in (("hide_rules", "folder"), ("folder_hints", "path")):
+        for folder in store.column(f"SELECT {column} FROM {table} WHERE {column} NOT NULL"):
+            if os.path.isdir(folder) and boundaries.root_of(folder):
+                continue
+            targets = {
+                new.removesuffix(old[len(folder) :])
+                for old, new in moves.items()
+                if within(old, folder)
+            }
+            if len(targets) != 1 or not os.path.isdir(target := targets.pop()):
+                continue
+            inside = "FROM files WHERE path BETWEEN ? AND ?"
+            is_new = store.value(f"SELECT min(id) > ? {inside}", newest_file, *below(target))
+            if is_new or os.path.basename(target) == os.path.basename(folder):
+                sql = f"UPDATE OR IGNORE {table} SET {column} = ? WHERE {column} = ?"
+                store.run(sql, target, folder)
+                apply_rules(store, store.column(f"SELECT photo_id {inside}", *below(target)))

@@ -1,0 +1,109 @@
+"""Reading the headers of new and changed files into the library, in short transactions."""
+
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+
+from desktop.library.folders import Boundaries
+from desktop.library.reading import PhotoFile
+from desktop.library.records import ScanProgress
+from desktop.library.scanning.facts import Reading, read, settle
+from desktop.library.scanning.listing import Listing
+from desktop.library.scanning.matching import Matcher, Unsure, file_under, look_of
+from desktop.library.scanning.reconciling import reconcile
+from desktop.library.store import BATCH_SECONDS, Store
+from engine.photo import UnreadablePhoto
+
+_PROGRESS_EVERY = 500  # files listed
+_LATE_BATCH = 20
+
+
+class Catalogue:
+    """One pass over some added folders. `advance` may raise to stop it: what is read stays."""
+
+    def __init__(
+        self, store: Store, roots: Sequence[bytes], advance: Callable[[ScanProgress], None]
+    ) -> None:
+        self._store, self._advance = store, advance
+        boundaries = Boundaries(store)
+        self.listings = [Listing(store, root, boundaries) for root in roots]
+        self.added = self.changed = self.deleted = 0
+        self._matcher = Matcher(store)
+        self._waiting: deque[tuple[Listing, PhotoFile]] = deque()
+        self._unsure: list[Reading] = []
+        self._revived: dict[bytes, bytes] = {}
+        self._done = self._total = 0
+
+    def run(self) -> None:
+        newest_file = self._store.value("SELECT coalesce(max(id), 0) FROM files")
+        self._list()
+        self._total = self._done + len(self._waiting)
+        if self._waiting:
+            self._matcher.expect(
+                known[0] for listing in self.listings for known in listing.unseen.values()
+            )
+        while self._waiting:
+            self._read_batch()
+        for start in range(0, len(self._unsure), _LATE_BATCH):
+            readings = self._unsure[start : start + _LATE_BATCH]
+            looks = {r.path: look_of(r) if self._matcher.lost(r) else None for r in readings}
+            self._file(readings, looks)
+        for listing in self.listings:
+            self.deleted += reconcile(self._store, listing, newest_file, self._revived)
+
+    def _list(self) -> None:
+        # New folders are read while they are listed, so that their first photos show at once.
+        # Known ones are listed first: telling a move from a new photo needs to know what has gone.
+        eager = not any(listing.unseen for listing in self.listings)
+        listed, turn_ends = 0, time.monotonic() + BATCH_SECONDS
+        for listing in self.listings:
+            for file in listing.changes():
+                if listed % _PROGRESS_EVERY == 0 and not self._done:
+                    self._advance(ScanProgress("listing", listed, 0))
+                listed += 1
+                if file:
+                    self._waiting.append((listing, file))
+                if eager and time.monotonic() > turn_ends:
+                    self._read_batch()
+                    turn_ends = time.monotonic() + BATCH_SECONDS
+
+    def _read_batch(self) -> None:
+        readings, deadline = [], time.monotonic() + BATCH_SECONDS
+        while self._waiting:
+            listing, file = self._waiting.popleft()
+            self._done += 1
+            try:
+                readings.append(read(file))
+            except UnreadablePhoto as error:
+                path = os.fsencode(file.path)
+                listing.skipped[path] = error.reason
+                sql = "SELECT id FROM files WHERE path = ? AND NOT offline"
+                listing.unread += self._store.column(sql, path)
+            if time.monotonic() > deadline:
+                break
+        self._file(readings)
+
+    def _file(self, readings: list[Reading], looks: dict[bytes, int | None] | None = None) -> None:
+        """With `looks`, every exact match has been made, so the doubtful ones can be decided."""
+        store, affected = self._store, []
+        with store.writing():
+            boundaries = Boundaries(store)
+            for reading in readings:
+                if boundaries.root_of(reading.path) is None:
+                    continue  # its folder was removed during the scan
+                if looks is None:
+                    photo_id = self._matcher.match(reading)
+                else:
+                    photo_id = self._matcher.match_last(reading, looks[reading.path])
+                if photo_id is Unsure.LATER:
+                    self._unsure.append(reading)
+                    continue
+                sql = "SELECT path FROM photos WHERE id = ? AND state != 'present'"
+                if photo_id and (old_path := store.value(sql, photo_id)):
+                    self._revived[old_path] = reading.path
+                affected += file_under(store, reading, photo_id)
+                self.added += photo_id is None
+                self.changed += photo_id is not None
+            settle(store, affected)
+        self._advance(ScanProgress("reading", self._done, self._total))

@@ -1,0 +1,48 @@
+"""Where thumbnails live. They stand in for offline photos, so they are data and not a cache."""
+
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from desktop.library.records import Photo
+from desktop.library.store import Store
+
+_ABANDONED_SECONDS = 3600
+
+
+def thumbnail_path(folder: Path, photo_id: int, revision: int) -> Path:
+    return folder / f"{photo_id // 1000}/{photo_id}-{revision}.jpg"
+
+
+def ensure_thumbnail(photo: Photo) -> Path:
+    """The photo's thumbnail, made now if a scan has not reached it. Safe on any thread.
+
+    This is how the photos on screen go ahead of the backlog. Raises `UnreadablePhoto`.
+    """
+    if not photo.thumbnail.exists():
+        from desktop.library.reading import make_thumbnail
+
+        make_thumbnail(photo.path, photo.thumbnail)
+    return photo.thumbnail
+
+
+def sweep_thumbnails(store: Store) -> set[int]:
+    """Erase those of deleted, forgotten and changed photos. Returns the photos that have one."""
+    # Listing comes first, so that a thumbnail which appears meanwhile is not taken for a stray.
+    shelves = {name: shelf for shelf, _, names in os.walk(store.thumbnails) for name in names}
+    wanted = store.run(
+        "SELECT id || '-' || revision || '.jpg', id FROM photos WHERE state != 'deleted'"
+    )
+    present = {photo_id for name, photo_id in wanted if shelves.pop(name, None)}
+    for name, shelf in shelves.items():
+        stray = Path(shelf, name)
+        with suppress(FileNotFoundError):
+            being_written = name.startswith(".")
+            if not being_written or stray.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
+                stray.unlink()
+    return present
+
+
+class Thumbnails:
+    ensure = staticmethod(ensure_thumbnail)
