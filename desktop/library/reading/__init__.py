@@ -3,7 +3,7 @@
 from desktop.library.reading.found import Appearance, Metadata, PhotoFile, Skipped, Taken
 from desktop.library.reading.metadata import read_metadata
 from desktop.library.reading.places import Place, place_name
-from desktop.library.reading.thumbnails import look_distance, make_thumbnail
+from desktop.library.reading.thumbnails import look_distance, make_preview, make_thumbnail
 from desktop.library.reading.walking import walk
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "Skipped",
     "Taken",
     "look_distance",
+    "make_preview",
     "make_thumbnail",
     "place_name",
     "read_metadata",

@@ -14,9 +14,9 @@ from engine.photo.opening import RAW_SUFFIXES
 _EDIT_MARK = re.compile(
     r"(?:[-_ ]\(?(?:edit|edited|effects|bearbeitet|modifié|editado|editat|ha editado|modificato"
     r"|bewerkt|edytowane|redigerad|redigeret|redigert|muokattu|upraveno|изменено|編集済み|已修改"
-    r"|수정됨)\)?(?:[-_]\d{1,2})?|(?<=\d{4})~\d{1,2})+(?=(?:\(\d+\))?$)"
+    r"|수정됨)\)?|(?<=\d{4})(?:~|-edit-)\d{1,2})+(?=(?:\(\d+\))?$)"
 )
-_APPLE_EDIT = re.compile(r"^(img_)e(?=\d{4})")
+_APPLE_EDIT = re.compile(r"^img_e(?=\d{4})")
 _PIXEL_PART = re.compile(r"\.raw-\d\d\.(?:mp\.)?(?:cover|original)")
 _COPY_NUMBER = re.compile(r"(.*?)(\(\d+\))?", re.DOTALL)
 _SUPPLEMENT = "supplemental-metadata"
@@ -33,7 +33,7 @@ def split_suffix(name: str) -> tuple[str, str]:
 def family_name(stem: str) -> tuple[str, bool]:
     """The stem of the photo that this one was made from, and whether it is an edited copy."""
     stem = _PIXEL_PART.sub("", stem)
-    family = _APPLE_EDIT.sub(r"\1", _EDIT_MARK.sub("", stem))
+    family = _APPLE_EDIT.sub("img_", _EDIT_MARK.sub("", stem))
     return family, family != stem
 
 
@@ -42,12 +42,16 @@ class _File:
     name: str
     stem: str
     suffix: str
-    status: os.stat_result
+    size: int
+    mtime_ns: int
+    stamp: str
 
-    @property
-    def stamp(self) -> str:
+    @classmethod
+    def of(cls, name: str, status: os.stat_result) -> "_File":
+        size, mtime_ns = status.st_size, status.st_mtime_ns
         # Tagging programs can keep the size and put the modified time back, but not the ctime.
-        return f"{self.status.st_size:x}.{self.status.st_mtime_ns:x}.{self.status.st_ctime_ns:x}"
+        stamp = f"{size:x}.{mtime_ns:x}.{status.st_ctime_ns:x}"
+        return cls(name, *split_suffix(name), size, mtime_ns, stamp)
 
 
 class Listing:
@@ -62,13 +66,13 @@ class Listing:
         self._albums: list[_File] = []
 
     def add_photo(self, name: str, status: os.stat_result) -> None:
-        self._photos.append(_File(name, *split_suffix(name), status))
+        self._photos.append(_File.of(name, status))
 
     def add_video(self, name: str) -> None:
         self._videos.append(name)
 
     def add_sidecar(self, name: str, status: os.stat_result) -> None:
-        file = _File(name, *split_suffix(name), status)
+        file = _File.of(name, status)
         if file.suffix == ".xmp":
             self._xmp[file.stem] = file
             return
@@ -88,7 +92,8 @@ class Listing:
         for file, family, edited in named:
             derived = edited or file.suffix in RAW_SUFFIXES
             photo = self._photo(file, family, originals.get(family) if derived else None)
-            originals.setdefault(family, photo)
+            if not edited:
+                originals.setdefault(family, photo)
             yield photo
 
     def lone_videos(self) -> list[Path]:
@@ -105,8 +110,8 @@ class Listing:
         stamps = [part.stamp for part in (file, xmp, takeout, *albums) if part]
         return PhotoFile(
             self.folder / file.name,
-            file.status.st_size,
-            file.status.st_mtime_ns,
+            file.size,
+            file.mtime_ns,
             " ".join([*stamps, original.stamp] if original else stamps),
             self.folder / xmp.name if xmp else None,
             self.folder / takeout.name if takeout else None,

@@ -11,6 +11,7 @@ from engine.photo import load_photo
 
 THUMBNAIL_SIZE = 512
 
+_BUILT_IN_SIZE = 320
 _LOOK_SIZE = 32
 _COSINES = np.cos(np.outer(np.arange(8), np.arange(_LOOK_SIZE) + 0.5) * np.pi / _LOOK_SIZE)
 _ODD = np.arange(8) % 2 == 1
@@ -22,10 +23,25 @@ def make_thumbnail(source: Path, target: Path) -> Appearance:
     Raises `UnreadablePhoto` for the source, and `OSError` for the target.
     """
     photo = load_photo(source, THUMBNAIL_SIZE)
+    _write(photo, target)
+    return appearance(photo)
+
+
+def make_preview(source: Path, target: Path) -> None:
+    """A stand-in for a thumbnail that someone is waiting for, until `make_thumbnail` runs.
+
+    For HEIC, which is slow to decode, it is the smaller picture that the phone built in.
+    """
+    built_in = source.suffix.lower() in (".heic", ".heif", ".hif")
+    photo = load_photo(source, _BUILT_IN_SIZE if built_in else THUMBNAIL_SIZE)
+    if not target.exists():
+        _write(photo, target)
+
+
+def _write(photo: Image.Image, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     with replacing(target, durable=False) as temporary:
         photo.save(temporary, "JPEG", quality=85)
-    return appearance(photo)
 
 
 def appearance(photo: Image.Image) -> Appearance:
@@ -48,7 +64,7 @@ def look_distance(one: int, other: int, *, any_turn: bool = False) -> int:
 
 
 def _look(grey: Image.Image) -> int:
-    small = np.asarray(grey.resize((_LOOK_SIZE, _LOOK_SIZE), Image.Resampling.BOX))
+    small = np.asarray(grey.resize((_LOOK_SIZE,) * 2, Image.Resampling.BOX, reducing_gap=3))
     signs = _COSINES @ small @ _COSINES.T > 1e-6
     signs[0, 0] = False
     return _pack(signs)
@@ -64,18 +80,19 @@ def _sharpness(grey: Image.Image) -> float:
     The strongest edges are the subject's, so a soft background costs nothing. Shake smears one
     direction only, so the worse direction counts.
     """
-    pixels = np.asarray(grey, dtype=np.int16)
+    pixels = np.asarray(grey)
     if min(pixels.shape) < 8:
         return 0.0
     ratios = []
-    for lines in (pixels[::3], pixels[:, ::3].T):
-        near, far = (_strongest(lines[:, step:] - lines[:, :-step]) for step in (1, 4))
+    for sampled in (pixels[:, ::5], pixels[::5].T):
+        lines = sampled.astype(np.int16)
+        near, far = (_strongest(lines[step:] - lines[:-step]) for step in (1, 4))
         # The added levels keep the noise of a blank or black frame from counting as detail.
         ratios.append(near / (far + 8))
     return round(min(*ratios, 1.0), 4)
 
 
 def _strongest(differences: np.ndarray) -> float:
-    values = np.abs(differences).ravel()
+    values = np.abs(differences).ravel("K")
     count = max(1, values.size // 100)
     return float(np.partition(values, -count)[-count:].mean())

@@ -33,7 +33,7 @@ def walk(folder: Path, exclude: Iterable[Path] = ()) -> Iterator[PhotoFile | Ski
         visited.add(real)
         try:
             with os.scandir(directory) as listed:
-                entries = sorted(listed, key=lambda entry: entry.name)
+                entries = deque(sorted(listed, key=lambda entry: entry.name))
         except OSError as error:
             yield _unreachable(directory, error)
             continue
@@ -41,7 +41,8 @@ def walk(folder: Path, exclude: Iterable[Path] = ()) -> Iterator[PhotoFile | Ski
             yield Skipped(directory, skipping.CACHE)
             continue
         listing, children = Listing(directory), []
-        for entry in entries:
+        while entries:
+            entry = entries.popleft()  # Lets go of its cached status: one folder can be huge.
             try:
                 if not entry.is_dir():
                     if skipped := _add_file(listing, entry):

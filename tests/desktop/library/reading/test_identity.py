@@ -78,6 +78,8 @@ def test_a_shared_name_alone_joins_nothing(tmp_path, read):
         make_photo(tmp_path / "IMG_0001.jpg", TIME, **EXPOSED),
         make_photo(tmp_path / "IMG_E0001.jpg", "2021-01-02T03:04:05", **EXPOSED),
         make_photo(tmp_path / "IMG_0001.png"),
+        *(make_photo(tmp_path / f"{name}.jpg") for name in ("tea", "tea-edit-1", "tea-edit-2")),
+        *(make_photo(tmp_path / f"{name}.jpg") for name in ("201203~1", "201203~2")),
         make_photo(tmp_path / "roll 1/01.jpg", "1985-06-01T12:00:00", camera="Scanner"),
         make_photo(tmp_path / "roll 2/01.jpg", "1985-06-01T12:00:00", camera="Scanner"),
     ]

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageEnhance, ImageFilter
 
-from desktop.library.reading import look_distance, make_thumbnail
+from desktop.library.reading import look_distance, make_preview, make_thumbnail
 from desktop.library.reading.thumbnails import appearance
 from engine.photo import UnreadablePhoto
 from tests.pictures import make_photo, picture
@@ -17,6 +17,14 @@ def test_a_thumbnail_is_upright_and_carries_no_metadata(tmp_path):
     with Image.open(tmp_path / "new/a.jpg") as thumbnail:
         assert (thumbnail.format, thumbnail.size) == ("JPEG", (384, 512))
         assert not thumbnail.getexif()
+
+
+def test_a_preview_gives_way_to_the_thumbnail(tmp_path):
+    source = make_photo(tmp_path / "a.heic", size=(640, 480), thumbnails=[320])
+    for make, width in ((make_preview, 320), (make_thumbnail, 512), (make_preview, 512)):
+        make(source, tmp_path / "a.jpg")
+        with Image.open(tmp_path / "a.jpg") as made:
+            assert made.width == width
 
 
 def test_an_unreadable_photo_leaves_nothing(tmp_path):
