@@ -1,4 +1,4 @@
-"""Telling screenshots, receipts and documents from photos, by the prompts that they are closest to."""
+"""Telling screenshots, receipts and documents from photos, by the prompts they are closest to."""
 
 import tomllib
 from typing import TYPE_CHECKING
@@ -22,7 +22,9 @@ class ClutterDetector:
 
     def leads(self, embeddings: np.ndarray) -> np.ndarray:
         """[n, width] -> how much more each looks like clutter than like any kind of photo."""
-        return (embeddings @ self._clutter.T).max(axis=1) - (embeddings @ self._photos.T).max(axis=1)
+        return (embeddings @ self._clutter.T).max(axis=1) - (embeddings @ self._photos.T).max(
+            axis=1
+        )
 
     def flags(self, embeddings: np.ndarray) -> np.ndarray:
         """[n, width] -> bool [n]"""

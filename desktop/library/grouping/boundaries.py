@@ -2,9 +2,9 @@
 
 The odds that a pause ends one grow with its length, and are even at the photographer's *patience*:
 under an hour for someone who hops from sight to sight, several for someone who walks all day. Scene
-and place move those odds. They also reveal the patience, with no labels: it is the pause after
-which, in the days around, the scene and the place tend to have changed. How far the scene drifts
-within one event is learned from the same days.
+and place move those odds. The scenes also reveal the patience, with no labels: it is the pause
+after which, in the days around, the scene tends to have changed. How far the scene drifts within
+one event is learned from the same days.
 """
 
 from collections.abc import Iterator, Sequence
@@ -22,13 +22,14 @@ SHORTEST_PAUSE = 10 * MINUTE  # up to this, photos are one sitting
 LONGEST_PAUSE = 6 * HOUR  # beyond this, a night's sleep, they are never one event
 REACH = 7 * DAY  # how far on either side the patience is learned from
 
-PATIENCES = np.geomspace(45 * MINUTE, 4 * HOUR, 11)
-USUAL_PATIENCE = HOUR
-PATIENCE_SPREAD = 0.7  # of its logarithm
+PATIENCES = HOUR * 2 ** (np.arange(-6, 9) / 4)  # from 21 minutes to 4 hours
+LEAST_PATIENCE = HOUR  # less is learned, but not acted on: it would cut an outing at every rest
+USUAL_PATIENCE, PATIENCE_SPREAD = 90 * MINUTE, 0.7  # the spread is of the logarithm
+USUAL_DRIFT, DRIFT_SPREAD = 0.35, 0.7
 STEEPNESS = 3.0  # twice the pause, eight times the odds
 FRAGMENT_COST = 2.0  # log odds against an event of one moment; half that for two, and so on
-# Log odds for a new event, by the distance across the pause: a stroll, a ride, another town.
-MOVE_KM, MOVE_ODDS = (1.0, 5.0, 50.0), (-2.0, 0.0, 3.0)
+# Log odds for a new event, by the distance across the pause: a walk, a ride, another town.
+MOVE_KM, MOVE_ODDS = (2.0, 8.0, 50.0), (-2.0, 0.0, 3.0)
 UNSEEN_ODDS = -2.0  # with neither pictures nor positions to go by, it may well be the same scene
 MOST_SITTINGS = 8  # weighed together; each one more doubles the work
 
@@ -40,7 +41,7 @@ class _Stretch:
     sittings: list[list[Capture]]
     moments: np.ndarray  # [sitting]
     scores: np.ndarray  # [cutting, drift, patience], log probabilities but for a constant
-    evidence: np.ndarray  # [drift, patience], how well each explains the scenes and places
+    evidence: np.ndarray  # [drift, patience], how well each explains the scenes
 
 
 def cut_into_events(captures: Sequence[Capture], context: Sequence[Capture]) -> list[list[Capture]]:
@@ -51,7 +52,7 @@ def cut_into_events(captures: Sequence[Capture], context: Sequence[Capture]) -> 
     weighed.sort(key=_start)
     starts = np.array([_start(stretch) for stretch in weighed])
     evidence = np.array([stretch.evidence for stretch in weighed])
-    usual = -0.5 * (np.log(PATIENCES / USUAL_PATIENCE) / PATIENCE_SPREAD) ** 2
+    usual = _usual_habits()
 
     events = []
     for run, stretches in runs:
@@ -64,6 +65,13 @@ def cut_into_events(captures: Sequence[Capture], context: Sequence[Capture]) -> 
                     events.append([])
                 events[-1] += sitting
     return events
+
+
+def _usual_habits() -> np.ndarray:
+    """Log probabilities [drift, patience], for someone of whom nothing is known yet."""
+    drift = np.log(scenes.DRIFT_VARIANCES / USUAL_DRIFT) / DRIFT_SPREAD
+    patience = np.log(PATIENCES / USUAL_PATIENCE) / PATIENCE_SPREAD
+    return -np.add.outer(drift**2, patience**2) / 2
 
 
 def _start(stretch: _Stretch) -> float:
@@ -104,10 +112,12 @@ def _weigh(
     prior = cuts @ odds - FRAGMENT_COST * fragments[:, None]
     prior -= np.logaddexp.reduce(prior)
 
+    scores = prior[:, None, :] + scenes.log_likelihoods(looks, together, noise)[:, :, None]
+    # Places teach no habits: someone who stays at home all week is not on one long outing.
+    evidence = np.logaddexp.reduce(scores)
     moved = np.nan_to_num(np.interp(np.log1p(moves), np.log1p(MOVE_KM), MOVE_ODDS))
-    fit = (cuts @ moved)[:, None] + scenes.log_likelihoods(looks, together, noise)
-    scores = prior[:, None, :] + fit[:, :, None]
-    return _Stretch(sittings, moments, scores, np.logaddexp.reduce(scores))
+    scores = scores[:, :, PATIENCES.searchsorted(np.maximum(PATIENCES, LEAST_PATIENCE))]
+    return _Stretch(sittings, moments, scores + (cuts @ moved)[:, None, None], evidence)
 
 
 def _best_cuts(stretch: _Stretch, belief: np.ndarray) -> np.ndarray:
@@ -125,7 +135,7 @@ def _best_cuts(stretch: _Stretch, belief: np.ndarray) -> np.ndarray:
 
 @cache
 def _cuttings(sittings: int) -> tuple[np.ndarray, np.ndarray]:
-    """Every way to cut: where [cutting, pause], and who stays together [cutting, sitting, sitting]."""
+    """Every way to cut: where [cutting, pause], and who is together [cutting, sitting, sitting]."""
     cuts = np.array(list(product((0.0, 1.0), repeat=sittings - 1)))
     event = np.pad(cuts.cumsum(axis=1), ((0, 0), (1, 0)))
     return cuts, (event[:, :, None] == event[:, None, :]).astype(float)

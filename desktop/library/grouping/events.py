@@ -40,7 +40,8 @@ def split_events(
     left_over = _absorb(outings, clutter)
     events = [party for outing in outings for party in _parties(outing)]
     events += [*cut_into_events(left_over, []), *days.values()]
-    return sorted(events, key=lambda event: (event[0].seconds, event[0].id)) + [*folders.values()]
+    events.sort(key=lambda event: (event[0].seconds, event[0].id))
+    return [*events, *folders.values()]
 
 
 def _absorb(events: list[list[Capture]], clutter: list[Capture]) -> list[Capture]:

@@ -78,10 +78,12 @@ def km_from_home(points: np.ndarray, times: np.ndarray, homes: Sequence[Home]) -
 def _frequented_towns(points: np.ndarray, weeks: np.ndarray) -> list[np.ndarray]:
     """The indices of the points around each busy spot that was seen in enough weeks."""
     cells = np.floor(points / TOWN_KM).astype(int)
-    _, first, counts = np.unique(cells, axis=0, return_index=True, return_counts=True)
+    visits, arrivals = np.unique(np.column_stack([cells, weeks]), axis=0, return_index=True)
+    _, first, counts = np.unique(visits[:, :3], axis=0, return_index=True, return_counts=True)
+    revisited = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts > 1)]
     free = np.ones(len(points), dtype=bool)
     towns = []
-    for seed in first[np.argsort(-counts, kind="stable")[: np.count_nonzero(counts > 1)]]:
+    for seed in arrivals[first[revisited]]:
         if free[seed]:
             town = np.flatnonzero(free & (km_between(points, points[seed]) <= TOWN_KM))
             free[town] = False

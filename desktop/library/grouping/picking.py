@@ -11,9 +11,11 @@ STREAM_LENGTH = 5
 BURST_SECONDS = 5.0
 RETAKE_SECONDS, RETAKE_SIMILARITY = MINUTE, 0.92  # another try at the same picture
 
-# Merits and costs share one scale, on which half the usual sharpness costs 0.7.
+# Merits and costs share one scale.
 LIKED_MERIT = 1.0
-SHARPNESS_RANGE = (0.05, 1.2)  # relative to the usual; beyond it, more detail is no better photo
+SHARP_ENOUGH = 0.85  # of the event's usual sharpness; gravel is crisper than sky, but no better
+BLUR_COST = 10.0  # times the shortfall
+TYPICAL_MERIT = 5.0  # times the mean similarity to the others: the icebergs, not the car park
 TWIN_COST = 2.0  # of two photos that look the same
 UNLIKE_SIMILARITY = 0.7  # any less alike earns nothing, or the oddest photo would always win
 CROWDING_COST = 2.0  # of two photos at the same point of the event
@@ -37,7 +39,8 @@ def pick(photos: Sequence[Capture]) -> list[Capture]:
     """Start evenly spaced, then swap one photo at a time while that improves the whole."""
     if len(photos) <= STREAM_LENGTH:
         return list(photos)
-    merits, progress, looks = _merits(photos), _progress(photos), _looks(photos)
+    progress, looks = _progress(photos), _looks(photos)
+    merits = _merits(photos, looks)
 
     def cost_beside(index: int) -> np.ndarray:
         alike = np.maximum(looks @ looks[index] - UNLIKE_SIMILARITY, 0) / (1 - UNLIKE_SIMILARITY)
@@ -67,15 +70,17 @@ def _repeats(before: Capture, after: Capture, timed: bool) -> bool:
     return bool(np.dot(before.embedding, after.embedding) >= RETAKE_SIMILARITY)
 
 
-def _merits(photos: Sequence[Capture]) -> np.ndarray:
+def _merits(photos: Sequence[Capture], looks: np.ndarray) -> np.ndarray:
     usual = median([photo.sharpness for photo in photos if photo.sharpness] or [1.0])
     sharpness = np.array([usual if p.sharpness is None else p.sharpness for p in photos]) / usual
+    blur = np.maximum(SHARP_ENOUGH - sharpness, 0)
     liked = np.array([photo.liked for photo in photos])
-    return np.log(np.clip(sharpness, *SHARPNESS_RANGE)) + LIKED_MERIT * liked
+    typical = looks @ looks.mean(axis=0) if looks.any(axis=1).all() else 0.0
+    return LIKED_MERIT * liked + TYPICAL_MERIT * typical - BLUR_COST * blur
 
 
 def _progress(photos: Sequence[Capture]) -> np.ndarray:
-    """From 0 to 1, half by the clock and half by count: a busy hour weighs more than an idle one."""
+    """From 0 to 1, half by the clock and half by count: a busy hour outweighs an idle one."""
     by_count = np.linspace(0, 1, len(photos))
     elapsed = np.array([photo.seconds for photo in photos]) - photos[0].seconds
     return (by_count + elapsed / elapsed[-1]) / 2 if elapsed[-1] else by_count

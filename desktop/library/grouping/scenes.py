@@ -20,6 +20,8 @@ DRIFT_VARIANCES = np.array([0.1, 0.25, 0.6, 1.5, 4.0])
 FREE_DIRECTIONS = 18  # an embedding's numbers move together, and weigh as about this many
 USUAL_NOISE = 0.22  # squared distance of a photo from its sitting's mean
 USUAL_NOISE_WEIGHT = 3  # in photos
+# Noise and drift together seldom pass this within one event, so much drift needs little noise.
+WIDEST_EVENT, WIDEST_EVENT_SPREAD = 0.35, 0.15
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,4 +82,5 @@ def log_likelihoods(scenes: Sequence[Scene], together: np.ndarray, noise: float)
         - np.log(precision).sum(axis=0)
         + np.log(total)
     )
-    return -FREE_DIRECTIONS / 2 * (misfit + log_determinant)
+    excess = np.maximum(np.log(noise * (1 + DRIFT_VARIANCES) / WIDEST_EVENT), 0)
+    return -(FREE_DIRECTIONS * (misfit + log_determinant) + (excess / WIDEST_EVENT_SPREAD) ** 2) / 2

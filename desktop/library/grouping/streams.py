@@ -1,6 +1,7 @@
 """Whether an event has a story, how many chapters it has, and the photos that tell each."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -11,9 +12,21 @@ from desktop.library.grouping.homes import TOWN_KM, Home, km_from_home
 from desktop.library.grouping.picking import STREAM_LENGTH, best_of_bursts, pick
 
 SHORTEST_STREAM = 3
-OUTING_SPAN = 3 * HOUR  # photos any thinner than a short stream in this time are scattered
-HOME_SPAN = HOUR  # the same in the home town, where every day has a photo or two
-SHORTEST_OCCASION = 5 * MINUTE  # at home, less than this is a few tries at one picture
+
+
+@dataclass(frozen=True)
+class _Bar:
+    """What lifts photos above everyday snaps: three moments close together, or many photos."""
+
+    moment: float  # photos less than this apart are tries at one moment
+    span: float  # for the three moments
+    photos: int  # or so many in one moment
+
+
+AWAY = _Bar(moment=0, span=3 * HOUR, photos=SHORTEST_STREAM)
+ANYWHERE = _Bar(moment=MINUTE, span=3 * HOUR, photos=STREAM_LENGTH)
+HOME_TOWN = _Bar(moment=2 * MINUTE, span=HOUR, photos=7)  # where every day has a photo or two
+MANY_MOMENTS = 7  # an occasion, however slowly they came
 
 PHOTOS_PER_CHAPTER = 20  # one more chapter takes this many photos and an hour
 PHOTOS_PER_BUSY_CHAPTER = 60  # or this many in any time
@@ -28,24 +41,29 @@ def choose_streams(event: Sequence[Capture], homes: Sequence[Home] = ()) -> list
     if len(photos) < SHORTEST_STREAM:
         return []
     times = np.array([photo.seconds for photo in photos])
-    if times[0] < times[-1] and _is_everyday(photos, times, homes):
+    if times[0] < times[-1] and _is_everyday(times, _bar(photos, homes)):
         return []
     return [pick(photos[first:end]) for first, end in pairwise(_chapter_edges(times))]
 
 
-def _is_everyday(photos: list[Capture], times: np.ndarray, homes: Sequence[Home]) -> bool:
-    def some_within(count: int, span: float) -> bool:
-        return bool((times[count - 1 :] - times[: max(len(times) - count + 1, 0)] <= span).any())
+def _bar(photos: list[Capture], homes: Sequence[Home]) -> _Bar:
+    if not homes:
+        return ANYWHERE
+    spot = to_points([centre(photo.position for photo in photos)])
+    (km,) = km_from_home(spot, np.array([photos[0].seconds]), homes)
+    if np.isnan(km):
+        return ANYWHERE
+    return HOME_TOWN if km <= TOWN_KM else AWAY
 
-    if homes:
-        spot = to_points([centre(photo.position for photo in photos)])
-        if km_from_home(spot, times[:1], homes)[0] <= TOWN_KM:
-            brief = times[-1] - times[0] < SHORTEST_OCCASION and len(times) < 2 * STREAM_LENGTH
-            close = some_within(SHORTEST_STREAM, HOME_SPAN) or some_within(
-                STREAM_LENGTH, OUTING_SPAN
-            )
-            return brief or not close
-    return not some_within(SHORTEST_STREAM, OUTING_SPAN)
+
+def _is_everyday(times: np.ndarray, bar: _Bar) -> bool:
+    firsts = np.flatnonzero(np.diff(times, prepend=-np.inf) >= bar.moment)
+    moments = times[firsts]
+    return not (
+        len(moments) >= MANY_MOMENTS
+        or (moments[SHORTEST_STREAM - 1 :] - moments[: 1 - SHORTEST_STREAM] <= bar.span).any()
+        or np.diff(firsts, append=len(times)).max() >= bar.photos
+    )
 
 
 def _chapter_edges(times: np.ndarray) -> list[int]:
