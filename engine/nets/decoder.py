@@ -6,6 +6,7 @@ import torch
 import torch.nn.functional as F
 
 from engine.nets.adapter import Adapter
+from engine.nets.attention import attention
 from engine.nets.tower import join_heads
 from engine.nets.weights import Weights
 
@@ -24,7 +25,7 @@ MAX_POSITIONS = 8192
 
 
 def causal(_: int, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor) -> torch.Tensor:
-    return F.scaled_dot_product_attention(q, k, v, is_causal=True, enable_gqa=True)
+    return attention(q, k, v, q.new_full((q.shape[2], q.shape[2]), -torch.inf).triu(1))
 
 
 class Decoder:

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-import torch.nn.functional as F
 
 from engine.nets.adapter import Adapter
+from engine.nets.attention import attention
 from engine.nets.decoder import Decoder
 
 Piece = Sequence[int] | torch.Tensor  # token ids, or embeddings [tokens, width]
@@ -48,15 +48,12 @@ class Session:
             longer.append(Thread((*thread.slots, *range(start + row, start + row + count))))
             positions += range(len(thread.slots), len(thread.slots) + count)
             lasts.append(row + count - 1)
-        # The query heads that share a key head are stacked as rows, which spares copying the keys.
-        group = decoder.heads // decoder.kv_heads
-        mask = torch.from_numpy(blocked).to(self._cache).repeat(group, 1)
+        mask = torch.from_numpy(blocked).to(self._cache)
 
         def attend(layer: int, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor) -> torch.Tensor:
             keys, values = self._cache[layer, :, :, :, :end]
             keys[:, :, start:], values[:, :, start:] = k, v
-            stacked = q.reshape(1, decoder.kv_heads, -1, decoder.head_size)
-            return F.scaled_dot_product_attention(stacked, keys, values, mask).reshape(q.shape)
+            return attention(q, keys, values, mask)
 
         x = torch.cat([p if torch.is_tensor(p) else decoder.embed(torch.tensor(p)) for p in pieces])
         places = torch.tensor(positions, device=decoder.device)

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 import torch
-import torch.nn.functional as F
 from PIL import Image
 
+from engine.nets.attention import attention
 from engine.nets.weights import Weights
 
 # What a configuration means when it is silent.
@@ -42,9 +42,9 @@ class _Block:
         self.out = weights.linear(f"{name}.self_attn.out_proj")
         self.mlp = Mlp(weights, f"{name}.layer_norm2", f"{name}.mlp", epsilon)
 
-    def __call__(self, x: torch.Tensor, bias: torch.Tensor | None) -> torch.Tensor:
+    def __call__(self, x: torch.Tensor) -> torch.Tensor:
         q, k, v = split_heads(self.qkv(self.norm(x)), 3 * self.heads).chunk(3, dim=1)
-        mixed = join_heads(F.scaled_dot_product_attention(q, k, v, bias))
+        mixed = join_heads(attention(q, k, v))
         return self.mlp(self.out(mixed).add_(x))
 
 
@@ -61,10 +61,10 @@ class Tower:
         self.positions = weights.tensor(f"{name}.embeddings.position_embedding.weight")
         self.norm = weights.layer_norm(f"{name}.{last_norm}", self.epsilon)
 
-    def run(self, x: torch.Tensor, bias: torch.Tensor | None = None) -> torch.Tensor:
-        """[batch, tokens, width] in and out. `bias` is added to the attention logits."""
+    def run(self, x: torch.Tensor) -> torch.Tensor:
+        """[batch, tokens, width] in and out."""
         for block in self.blocks:
-            x = block(x, bias)
+            x = block(x)
         return self.norm(x)
 
 
