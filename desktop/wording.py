@@ -1,6 +1,6 @@
 """Dates, counts and sizes as people say them."""
 
-from datetime import date, datetime
+from datetime import date, datetime, time
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
@@ -20,6 +20,18 @@ def days(start: date | None, end: date | None) -> str:
     if start.month != end.month:
         return f"{start.day} {start:%B} – {day(end)}"
     return day(end) if start.day == end.day else f"{start.day}–{day(end)}"
+
+
+def time_of_week(start: datetime, end: datetime) -> str:
+    """Such as "Sunday afternoon". Only the day where the hours are unknown, or fill it."""
+    hours = (end - start).total_seconds() / 3600
+    if hours > 24:
+        return days(start, end)
+    if hours > 7 or start.time() == end.time() in (time(0), time(12)):
+        return f"{start:%A}"
+    middle = (start + (end - start) / 2).hour
+    parts = {5: "night", 12: "morning", 18: "afternoon", 22: "evening", 24: "night"}
+    return f"{start:%A} {next(name for before, name in parts.items() if middle < before)}"
 
 
 def moment(when: datetime) -> str:

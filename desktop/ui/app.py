@@ -26,10 +26,13 @@ from desktop.worker.client import ModelWorker
 
 def run(library: Library, folders: Sequence[Path]) -> None:
     """Show the window until it is closed."""
-    for folder in folders:
-        library.folders.add(folder)
+    if folders:
+        with library.together():
+            for folder in folders:
+                library.folders.add(folder)
     app = start_qt()
     window = open_window(library)
+    gc.freeze()  # or every full collection walks all of Qt's bindings, for longer than a frame
     window.closed.connect(app.quit)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
@@ -59,7 +62,6 @@ def open_window(library: Library, make_worker: MakeWorker = ModelWorker) -> Main
     session = Session(library, make_worker)
     window = MainWindow(session, Theme(session.preferences["appearance"]))
     window.show()
-    gc.freeze()  # or every full collection walks all of Qt's bindings, for longer than a frame
     session.resume()
     return window
 

@@ -16,7 +16,15 @@ from desktop.ui.services.pictures import Pictures
 from desktop.ui.services.preferences import Preferences
 from desktop.ui.services.scanner import Scanner
 from desktop.ui.services.scribe import Scribe
-from desktop.worker.messages import EmbedPhotos, Failed, Finished, Priority, WriteStory
+from desktop.worker.messages import (
+    Downloading,
+    EmbedPhotos,
+    Failed,
+    Finished,
+    Notice,
+    Priority,
+    WriteStory,
+)
 
 
 class Session(QObject):
@@ -38,10 +46,12 @@ class Session(QObject):
         self.scribe = Scribe(self.models, self.preferences)
         self.backlog = Backlog(self.desk, self.models, self.scribe, self.preferences)
         self._offline: tuple[Path, ...] = ()
+        self._announced: set[str] = set()
         self._looking_failed = self._look_again = False
         self.desk.failed.connect(self._desk_failed)
         self.scanner.finished.connect(self._scanned)
         self.scanner.failed.connect(self._scan_failed)
+        self.models.noticed.connect(self._announce_download)
         self.scribe.ended.connect(self._story_ended)
         self.backlog.stalled.connect(self._backlog_stalled)
         self.backlog.completed.connect(self._backlog_completed)
@@ -74,6 +84,7 @@ class Session(QObject):
                 self.history.undo()
 
     def close(self) -> None:
+        self.history.blockSignals(True)  # it would announce its own destruction
         self.models.close()
         self.scanner.close()
         self.pictures.close()
@@ -132,6 +143,15 @@ class Session(QObject):
     def _release_backlog(self) -> None:
         self.backlog.held = self.scanner.progress is not None
         self.backlog.carry_on()
+
+    def _announce_download(self, notice: Notice) -> None:
+        if isinstance(notice, Downloading) and notice.model not in self._announced:
+            self._announced.add(notice.model)
+            self.told.emit(
+                f"Downloading a model from huggingface.co, once ({wording.size(notice.total)}). "
+                "Nothing of yours is sent, and you can browse meanwhile.",
+                None,
+            )
 
     def _desk_failed(self, message: str, retry: object) -> None:
         self.warned.emit(message, ("Try again", retry) if retry else None)

@@ -68,7 +68,8 @@ class GalleryPage(QWidget):
             self.follow(self._next, *self._when_empty)
 
     def _in_hand(self) -> list[Subject]:
-        rows = self.view.selected_rows() or [self.view.currentIndex().row()]
+        current = self.view.currentIndex().row() if self.view.ringed else -1
+        rows = self.view.selected_rows() or [current]
         return [self.subjects[row] for row in rows if row >= 0]
 
     def _open(self, row: int) -> None:
@@ -80,11 +81,13 @@ class GalleryPage(QWidget):
             self._session.photos_wanted.emit(photos, row - (len(self.subjects) - len(photos)))
 
     def _offer_menu(self, point: QPoint) -> None:
-        index = self.view.indexAt(point)
+        # A mouse press takes the ring away, so with the ring on, the menu key was pressed.
+        index = self.view.currentIndex() if self.view.ringed else self.view.indexAt(point)
         if index.isValid():
             if not self.view.selectionModel().isSelected(index):
                 self.view.clearSelection()
             self.view.setCurrentIndex(index)
+            self.view.ring(True)
         if self._in_hand():
             menu = passing_menu(self)
             self.commands.fill(menu)

@@ -45,7 +45,15 @@ def picture_of(subject: Subject) -> Picture:
 
 
 def title_of(event: Event) -> str:
-    return event.name or event.title or event.place or dates_of(event) or event.folder_name
+    return event.name or event.title or event.place or _time_of(event) or event.folder_name
+
+
+def _time_of(event: Event) -> str:
+    return (
+        wording.time_of_week(event.start, event.end)
+        if event.dated and event.start and event.end
+        else ""
+    )
 
 
 def dates_of(event: Event) -> str:

@@ -25,7 +25,7 @@ def favourite(subjects: Sequence[Subject], wanted: bool) -> Step:
         library.photos.set_favourite([s.id for s in changing if isinstance(s, Photo)], value)
         for event in changing:
             if isinstance(event, Event):
-                library.events.set_favourite(event.id, value)
+                library.events.set_favourite(_id_now(library, event), value)
 
     return reversible(lambda lib: mark(lib, wanted), lambda lib: mark(lib, not wanted))
 
@@ -67,8 +67,8 @@ def remove_rules(rules: Sequence[HideRule], like: HideRule) -> Step:
 
 def rename(event: Event, name: str) -> Step:
     return reversible(
-        lambda library: library.events.rename(event.id, name),
-        lambda library: library.events.rename(event.id, event.name or ""),
+        lambda library: library.events.rename(_id_now(library, event), name),
+        lambda library: library.events.rename(_id_now(library, event), event.name or ""),
     )
 
 
@@ -76,6 +76,10 @@ def _event_ids(library: Library, photo_ids: Sequence[int]) -> list[int]:
     """Merging and splitting make new events, so their steps know an event by a photo of it."""
     events = (library.events.of_photo(photo_id) for photo_id in photo_ids)
     return list(dict.fromkeys(event.id for event in events if event))
+
+
+def _id_now(library: Library, event: Event) -> int:
+    return (library.events.find(event.id) or library.events.of_photo(event.cover_id) or event).id
 
 
 def merge(photo_ids: Sequence[int]) -> Step:

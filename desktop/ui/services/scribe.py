@@ -71,9 +71,10 @@ class Scribe(QObject):
         return self._backlog
 
     def stop_behind(self) -> None:
-        job, self._backlog = self._backlog, None
-        if job and job != self._watched:
-            self._models.cancel(job)
+        if self._backlog == self._watched:
+            self._backlog = None
+        elif self._backlog:
+            self._models.cancel(self._backlog)
 
     def is_behind(self, job: Job) -> bool:
         """Whether nobody is waiting for it on screen."""

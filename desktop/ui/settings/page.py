@@ -36,7 +36,7 @@ class SettingsPage(QScrollArea):
         self.voice = self._chooser("Voice", "voice", VOICE_NAMES)
         self.writer = self._chooser("Writer", "writer", writer_names(session))
         self.appearance = self._chooser("Appearance", "appearance", APPEARANCES)
-        choices = Panel("Stories and look")
+        choices = Panel("Stories and appearance")
         choices.fill(
             entry("Voice", "Who tells new stories.", self.voice),
             entry(

@@ -32,7 +32,9 @@ class Editor(QObject):
             self._session.scribe.stop(tale.id)  # it is writing about other photos
         self.tale, self.event_id = tale or _BLANK, event_id
 
-    def type(self, photo_id: int | None, text: str, saved: Callable[[], object]) -> None:
+    def type(
+        self, photo_id: int | None, text: str, run: object, saved: Callable[[], object]
+    ) -> None:
         """Keep the user's sentence for a photo, or with no photo, their title."""
         story_id, scribe = self.tale.id, self._session.scribe
         for job in scribe.jobs(story_id):
@@ -46,7 +48,7 @@ class Editor(QObject):
                 library.stories.edit(story_id, sentences={photo_id: text})
 
         step = steps.versioned(story_id, edit)
-        self._session.history.do("Typing", step, saved, run=(story_id, photo_id))
+        self._session.history.do("Typing", step, saved, run=run)
 
     def rewrite(self, only_photo: int | None = None, *, replace_own: bool = False) -> None:
         """Have the story or one sentence written again, as a step that can be undone."""

@@ -40,7 +40,7 @@ class StoryMenu(QMenu):
         self.replace = action(page, "Rewrite everything, my words too…", editor.rewrite_all)
         self.add = action(page, "Add a photo…", editor.add)
         self.versions = action(page, "Earlier versions…", self._versions)
-        self.approve = action(page, "It reads as I would write it", editor.approve)
+        self.approve = action(page, "Approved", editor.approve)
         self.approve.setCheckable(True)
         self.copy = action(page, "Copy as text", editor.copy, "Ctrl+Shift+C")
         self.export = action(page, "Export the story…", self._export, "Ctrl+E")

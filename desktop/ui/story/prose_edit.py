@@ -7,7 +7,7 @@ from shiboken6 import isValid
 
 from desktop.ui.look import theme
 
-_PAUSE_MS = 500  # in typing, after which the text is saved
+_PAUSE_MS = 700  # between saves while the user types
 
 
 class ProseEdit(QTextEdit):
@@ -25,6 +25,8 @@ class ProseEdit(QTextEdit):
         option.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         self.document().setDefaultTextOption(option)
         self._prompt = ""
+        self.run = object()  # stands for the typing that is undone as one
+        self._begun: object = None
         self._unsaved = self._showing = False
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(lambda: self.edited.emit(self.text()))
@@ -39,11 +41,15 @@ class ProseEdit(QTextEdit):
         self.viewport().update()
         if not self._unsaved and text != self.text():
             self._showing = True
+            position = self.textCursor().position()
             self.setPlainText(text)
+            cursor = self.textCursor()
+            cursor.setPosition(min(position, self.document().characterCount() - 1))
+            self.setTextCursor(cursor)
             self._showing = False
 
     def start_afresh(self) -> None:
-        self._unsaved = False
+        self._unsaved, self.run = False, object()
 
     def mark_saved(self, text: str) -> None:
         if isValid(self):  # the page may have turned meanwhile
@@ -65,7 +71,12 @@ class ProseEdit(QTextEdit):
     def _changed(self) -> None:
         if not self._showing:
             self._unsaved = True
-            self._pause.start()
+            if self._begun is not self.run:
+                # At once, which also keeps a regrouping from taking the story away mid-sentence.
+                self._begun = self.run
+                self.edited.emit(self.text())
+            elif not self._pause.isActive():
+                self._pause.start()
         self.grew.emit()
 
     def insertFromMimeData(self, source: QMimeData) -> None:
@@ -87,11 +98,17 @@ class ProseEdit(QTextEdit):
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
             self.save_now()
             self.left.emit()
-        else:
-            super().keyPressEvent(event)
+            return
+        if event.text() and self.textCursor().hasSelection():
+            self._end_run()  # so that Undo brings back exactly what is being typed over
+        super().keyPressEvent(event)
+
+    def _end_run(self) -> None:
+        self.save_now()
+        self.run = object()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self.save_now()
+        self._end_run()
         super().focusOutEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:

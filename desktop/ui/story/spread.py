@@ -102,7 +102,9 @@ class Spread(QScrollArea):
 
     def _prose(self, name: str, photo_id: int | None) -> ProseEdit:
         edit = ProseEdit(name, self._paper)
-        edit.edited.connect(lambda t: self._editor.type(photo_id, t, partial(edit.mark_saved, t)))
+        edit.edited.connect(
+            lambda t: self._editor.type(photo_id, t, edit.run, partial(edit.mark_saved, t))
+        )
         edit.grew.connect(self._arrange)
         edit.left.connect(self.setFocus)
         edit.show()

@@ -30,11 +30,16 @@ def worth_listing(versions: list[Version]) -> list[Version]:
             newer is not None
             and newer.change == version.change in ("title", "sentence")
             and newer.saved - version.saved < _KEYSTROKES
-            and all(map(str.startswith, _texts(newer), _texts(version)))
+            and all(map(_extends, _texts(newer), _texts(version)))
         )
         if any(_texts(version)) and not typing:
             listed.append(version)
     return listed
+
+
+def _extends(newer: str, older: str) -> bool:
+    letters = iter(newer)
+    return all(letter in letters for letter in older)
 
 
 def _texts(version: Version) -> tuple[str, ...]:
@@ -61,6 +66,7 @@ class VersionsDialog(QDialog):
         paper, scroll = QWidget(), QScrollArea(widgetResizable=True)
         paper.setLayout(column(self._title, self._text, STRETCH, spacing=14, margins=(14, 4)))
         scroll.setWidget(paper)
+        scroll.setAccessibleName("The version’s text")
         self.restore = Button("Go back to this version", self.accept, look="primary")
         buttons = row(STRETCH, Button("Close", self.reject), self.restore)
         self.setLayout(column(row(self.list, scroll), buttons, spacing=14, margins=(20, 18)))

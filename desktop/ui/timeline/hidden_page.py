@@ -25,6 +25,7 @@ class HiddenPage(QWidget):
             sheets.hidden, "Nothing is hidden", "Hide a photo, an event or a folder from its menu."
         )
         self._rules = QScrollArea(widgetResizable=True)
+        self._rules.setAccessibleName("Hidden folders and dates")
         self._rules.hide()
         title = label("Hidden", fonts.serif(2.9), wrap=False)
         dates = Button("Hide a range of dates…", self._ask_dates, glyph="calendar")

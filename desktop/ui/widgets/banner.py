@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from desktop.ui.widgets.basics import Button, label, row
 
 Remedy = tuple[str, Callable[[], object]]  # a button's text, and what it does
-_PASSING_MS = 6000
+_PASSING_MS = 8000
 
 
 class Banner(QFrame):
@@ -18,7 +18,7 @@ class Banner(QFrame):
         self._over = over
         self._remedy: Remedy | None = None
         self.message = label()
-        self.button = Button("", self._act, look="primary")
+        self.button = Button("OK", self._act, look="primary")
         dismiss = Button("Dismiss", self.hide, glyph="close", look="quiet", bare=True)
         line = row(6, self.message, self.button, dismiss, spacing=10, margins=(10, 8))
         line.setStretch(1, 1)
@@ -34,7 +34,7 @@ class Banner(QFrame):
         self._remedy = remedy
         self.message.setText(text)
         self.button.setVisible(remedy is not None)
-        self.button.dress(remedy[0] if remedy else "")
+        self.button.dress(remedy[0] if remedy else "OK")
         self.setAccessibleName(text)
         self._place()
         self.show()
@@ -42,7 +42,9 @@ class Banner(QFrame):
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
 
     def tell(self, text: str, remedy: Remedy | None = None) -> None:
-        """Show a message for a few seconds."""
+        """Show a message for a few seconds, unless a warning is still waiting to be read."""
+        if self.isVisible() and not self._timer.isActive() and remedy is None:
+            return
         self.warn(text, remedy)
         self._timer.start()
 

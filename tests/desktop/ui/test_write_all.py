@@ -1,0 +1,56 @@
+from desktop.worker.messages import Priority
+
+
+def progress(user):
+    return user.texts(user.window.activity)
+
+
+def test_progress_pause_restart_and_the_end(user, worker):
+    worker.held = True
+    user.click("Write all stories")
+    assert list(worker.queue.values()) == [Priority.BACKLOG]
+    worker.run()
+    user.rest()
+    assert "1 of 3" in progress(user) and "minute left" in progress(user)
+    user.click("Pause")
+    assert not worker.queue
+    user.restart()
+    assert "paused" in progress(user) and not worker.queue
+    user.click("Resume")
+    worker.held = False
+    user.restart()
+    user.until(lambda: "All your stories are written" in user.message)
+    assert user.cards() == ["Take 1", "Take 2", "Take 3"]
+    assert not user.window.activity.isVisible()
+
+
+def test_cancel_is_for_good(user, worker):
+    worker.held = True
+    user.click("Write all stories")
+    user.click("Cancel")
+    user.restart()
+    assert not worker.queue and not progress(user)
+
+
+def test_the_story_on_screen_goes_first_and_is_written_once(user, worker):
+    worker.held = True
+    user.click("Write all stories")
+    behind = worker.next
+    user.click_tile(0)
+    assert worker.queue == {behind: Priority.ON_SCREEN}
+    user.press("Esc")
+    user.click_tile(2)
+    assert worker.queue[behind] == Priority.BACKLOG and worker.next != behind
+    while worker.queue:
+        worker.run()
+        user.rest()
+    assert len(worker.requests) == len(user.library.stories.ids()) == 3
+
+
+def test_a_worker_that_keeps_failing_pauses_it(user, worker):
+    worker.failure = "The models stopped unexpectedly."
+    user.click("Write all stories")
+    user.until(lambda: user.message == "Writing is paused. The models stopped unexpectedly.")
+    worker.failure = None
+    user.click("Try again")
+    user.until(lambda: len(user.library.stories.ids()) == 3)
