@@ -10,7 +10,7 @@ import time
 import zlib
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -67,6 +67,7 @@ class Stage:
     # Higher is better. The stage ends with the weights that scored best.
     validate: Callable[[], float] | None = None
     validate_every: int | None = None  # steps; it is always called after the last
+    identity: Mapping[str, Any] = field(default_factory=dict)  # settings of this stage alone
 
     def rate_at(self, step: int) -> float:
         warmup = min(1.0, (step + 1) / (self.warmup_steps + 1))
@@ -91,10 +92,13 @@ class Trainer:
     save_every: float = 60.0  # seconds
 
     def __post_init__(self) -> None:
-        self._parameters = [p for p in self.model.parameters() if p.requires_grad]
         self._device = self._parameters[0].device
         self._earlier: list[list[Any]] = []
         processes.average(self._parameters)
+
+    @property
+    def _parameters(self) -> list[torch.nn.Parameter]:
+        return [p for p in self.model.parameters() if p.requires_grad]
 
     def run(self, stage: Stage) -> float | None:
         """Train one stage. Returns its best validation score, if it has one."""
@@ -113,7 +117,7 @@ class Trainer:
         return state.best_score
 
     def _resume(self, stage: Stage, path: Path, optimizer: torch.optim.Optimizer) -> State:
-        identity = json.loads(json.dumps({**self.identity, "seed": self.seed}))
+        identity = json.loads(json.dumps({**self.identity, **stage.identity, "seed": self.seed}))
         state = load_state(path)
         if state is None:
             return State(identity, list(self._earlier))
@@ -174,7 +178,9 @@ class Trainer:
         torch.manual_seed(int(entropy.generate_state(1)[0]))
         batch = batch_at(stream, number, stage.examples, stage.batch_size)
         self.model.train()
-        with torch.autocast(self._device.type, self.precision, self.precision != torch.float32):
+        mixed = self.precision != torch.float32
+        # A cached cast that was made without gradients would cut its weight off from them.
+        with torch.autocast(self._device.type, self.precision, mixed, cache_enabled=False):
             losses = stage.losses(
                 Step(batch[processes.rank() :: processes.count()], number / stage.steps)
             )

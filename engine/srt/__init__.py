@@ -1,0 +1,1 @@
+"""Show, Reward and Tell (Wang et al., AAAI 2018)."""

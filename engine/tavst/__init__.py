@@ -1,0 +1,1 @@
+"""Topic-Aware Visual Story Telling (Wang et al., COLING 2020)."""

@@ -1,0 +1,1 @@
+"""Stories to learn from, and the features of their photos."""

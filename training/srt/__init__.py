@@ -1,0 +1,1 @@
+"""Training Show, Reward and Tell."""

@@ -1,0 +1,1 @@
+"""Training Topic-Aware Visual Story Telling."""
