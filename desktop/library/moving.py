@@ -22,14 +22,14 @@ def follow_folders(store: Store, moves: Mapping[bytes, bytes], newest_file: int)
         for folder in store.column(f"SELECT {column} FROM {table} WHERE {column} NOT NULL"):
             if os.path.isdir(folder) and boundaries.root_of(folder):
                 continue
-            targets = {
-                new.removesuffix(old[len(folder) :])
-                for old, new in moves.items()
-                if within(old, folder)
-            }
+            inside = "FROM files WHERE path BETWEEN ? AND ?"
+            moved = {old: new for old, new in moves.items() if within(old, folder)}
+            # A few copies from a drive that is unplugged are no move of its folder.
+            if 2 * len(moved) < store.value(f"SELECT count(*) {inside}", *below(folder)):
+                continue
+            targets = {new.removesuffix(old[len(folder) :]) for old, new in moved.items()}
             if len(targets) != 1 or not os.path.isdir(target := targets.pop()):
                 continue
-            inside = "FROM files WHERE path BETWEEN ? AND ?"
             is_new = store.value(f"SELECT min(id) > ? {inside}", newest_file, *below(target))
             if is_new or os.path.basename(target) == os.path.basename(folder):
                 sql = f"UPDATE OR IGNORE {table} SET {column} = ? WHERE {column} = ?"

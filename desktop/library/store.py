@@ -88,7 +88,7 @@ class Store:
         self._connection.close()
 
     def run(self, sql: str, *parameters: Any) -> sqlite3.Cursor:
-        return self._connection.execute(sql, parameters)
+        return self.db.execute(sql, parameters)
 
     def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
         self._connection.executemany(sql, rows)

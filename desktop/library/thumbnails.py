@@ -21,9 +21,9 @@ def ensure_thumbnail(photo: Photo) -> Path:
     This is how the photos on screen go ahead of the backlog. Raises `UnreadablePhoto`.
     """
     if not photo.thumbnail.exists():
-        from desktop.library.reading import make_thumbnail
+        from desktop.library.reading import make_preview
 
-        make_thumbnail(photo.path, photo.thumbnail)
+        make_preview(photo.path, photo.thumbnail)
     return photo.thumbnail
 
 
@@ -37,7 +37,8 @@ def sweep_thumbnails(store: Store) -> set[int]:
     present = {photo_id for name, photo_id in wanted if shelves.pop(name, None)}
     for name, shelf in shelves.items():
         stray = Path(shelf, name)
-        with suppress(FileNotFoundError):
+        # Windows refuses to erase a file that is open. The next sweep will.
+        with suppress(FileNotFoundError, PermissionError):
             being_written = name.startswith(".")
             if not being_written or stray.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
                 stray.unlink()

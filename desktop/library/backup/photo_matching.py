@@ -3,11 +3,10 @@
 import os
 
 from desktop.library.backup.fields import PHOTO, Document, pick
-from desktop.library.reading import look_distance
-from desktop.library.scanning.matching import ALIKE
-from desktop.library.store import Store
+from desktop.library.scanning.matching import likeliest
+from desktop.library.store import Row, Store
 
-_CANDIDATES = """SELECT id, look FROM identities JOIN photos ON photos.id = photo_id
+_CANDIDATES = """SELECT DISTINCT id, look, path FROM identities JOIN photos ON photos.id = photo_id
     WHERE {} ORDER BY state != 'present', id LIMIT 50"""
 
 
@@ -47,22 +46,17 @@ def _same_pixels(store: Store, record: Document) -> list[int]:
 def _same_exposure(store: Store, record: Document) -> list[int]:
     """Edited since the backup. Of a burst, the frame that looks most like it."""
     sql = _CANDIDATES.format("capture = ? AND capture != ''")
-    looks = {
-        key: look for _, capture in record["identities"] for key, look in store.rows(sql, capture)
-    }
-    if len(looks) == 1:
-        return list(looks)
-    distances = sorted((_distance(record["look"], look), key) for key, look in looks.items())
-    return [key for distance, key in distances if distance <= ALIKE]
+    rows = [row for _, capture in record["identities"] for row in store.rows(sql, capture)]
+    return _likeliest(list({row["id"]: row for row in rows}.values()), record, same_capture=True)
 
 
 def _same_path(store: Store, record: Document) -> list[int]:
-    sql = (
-        "SELECT photos.id, look FROM files JOIN photos ON photos.id = photo_id WHERE files.path = ?"
-    )
-    rows = store.rows(sql, os.fsencode(record["path"]))
-    return [key for key, look in rows if _distance(record["look"], look) <= ALIKE]
+    sql = """SELECT id, look, path FROM photos
+        WHERE id = (SELECT photo_id FROM files WHERE path = ?)"""
+    return _likeliest(store.rows(sql, os.fsencode(record["path"])), record, same_capture=False)
 
 
-def _distance(one: int | None, other: int | None) -> int:
-    return ALIKE + 1 if one is None or other is None else look_distance(one, other, any_turn=True)
+def _likeliest(photos: list[Row], record: Document, *, same_capture: bool) -> list[int]:
+    path = os.fsencode(record["path"])
+    photo_id = likeliest(photos, path, record["look"], same_capture=same_capture)
+    return [photo_id] if photo_id else []

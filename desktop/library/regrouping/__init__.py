@@ -6,7 +6,7 @@ caused it, so any process can finish what an interrupted one began.
 
 from collections.abc import Callable, Sequence
 
-from desktop.library.regrouping.events import regroup_next_run
+from desktop.library.regrouping.events import regroup_next_window
 from desktop.library.regrouping.streams import choose_again
 from desktop.library.regrouping.trips import read_homes, regroup_trips
 from desktop.library.store import Store
@@ -15,7 +15,7 @@ from desktop.library.store import Store
 def regroup(store: Store, between_batches: Callable[[], None] = lambda: None) -> None:
     """Bring events, trips and streams up to date, the newest first."""
     if store.value("SELECT 1 FROM photos WHERE dirty LIMIT 1"):
-        store.in_batches(lambda: regroup_next_run(store), between_batches)
+        store.in_batches(lambda: regroup_next_window(store), between_batches)
     stale = "SELECT id FROM events WHERE stale ORDER BY start DESC LIMIT 1"
     if store.value(stale) is None:
         return

@@ -13,7 +13,7 @@ LIKED_RATING = 4
 
 def read_photos(store: Store, condition: str, *parameters: object) -> list[Row]:
     return store.rows(
-        f"""SELECT id, event_id, hidden, moment, weak, lat, lon, path, folder, sharpness,
+        f"""SELECT id, event_id, dirty, hidden, moment, weak, lat, lon, path, folder, sharpness,
             screenshot, favourite, rating, vector, clutter
         FROM photos LEFT JOIN embeddings ON photo_id = id AND +fingerprint = ?
         WHERE state = 'present' AND {condition} ORDER BY moment, path""",

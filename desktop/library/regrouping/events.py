@@ -1,42 +1,61 @@
-"""Putting photos in events, one run at a time.
+"""Putting photos in events, a window of time or a folder's undated photos at once.
 
-A run is the photos between two pauses that grouping never looks across, or a folder's undated
-photos. Grouping a run alone gives what grouping the whole library would.
+A change is felt up to `REACH` away, and no event spans a pause above `LONGEST_PAUSE`. So a window
+of that reach, widened to such pauses, gives what grouping the whole library would.
 """
 
-from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter
 from contextlib import closing
 
-from desktop.library.grouping import LONGEST_PAUSE, split_events
+from desktop.library.grouping import LONGEST_PAUSE, REACH, split_events
 from desktop.library.regrouping.captures import read_photos, to_capture
 from desktop.library.regrouping.inheritance import inherit
+from desktop.library.regrouping.touched import join_locked, keep_stories_whole
 from desktop.library.store import IDS, Row, Store, ids
 from desktop.library.summaries import refresh_events
 
+_WINDOW_PHOTOS = 1000  # and those within reach of them
+_DATED = "FROM photos WHERE state = 'present' AND moment"
 
-def regroup_next_run(store: Store) -> bool:
-    """Regroup the newest run that needs it. False if none does."""
+
+def regroup_next_window(store: Store) -> bool:
+    """Regroup around the newest photos that need it. False if none does."""
     seed = store.row(
         "SELECT id, moment, folder FROM photos WHERE dirty ORDER BY moment DESC LIMIT 1"
     )
     if seed is None:
         return False
-    if seed["moment"] is None:
-        photos = read_photos(store, "+moment IS NULL AND folder = ?", seed["folder"])
+    if (newest := seed["moment"]) is None:
+        photos, context = read_photos(store, "+moment IS NULL AND folder = ?", seed["folder"]), []
+        settled = [photo for photo in photos if photo["dirty"]]
     else:
-        first = _edge(store, "moment <= ? ORDER BY moment DESC", seed["moment"])
-        last = _edge(store, "moment >= ? ORDER BY moment", seed["moment"])
-        photos = read_photos(store, "moment BETWEEN ? AND ?", first, last)
-    _regroup(store, {photo["id"]: photo for photo in photos})
-    settled = ids([seed["id"], *(photo["id"] for photo in photos)])
-    store.run(f"UPDATE photos SET dirty = 0 WHERE id IN {IDS} AND dirty", settled)
+        oldest = store.value(
+            f"""SELECT coalesce(min(moment), ?) FROM (
+                SELECT moment, dirty {_DATED} <= ? ORDER BY moment DESC LIMIT {_WINDOW_PHOTOS}
+            ) WHERE dirty""",
+            *[newest] * 2,
+        )
+        first, last = _widen(store, oldest, newest)
+        around = read_photos(store, "moment BETWEEN ? AND ?", *_widen(store, first, last))
+        photos = [photo for photo in around if first <= photo["moment"] <= last]
+        context = [photo for photo in around if not first <= photo["moment"] <= last]
+        settled = [photo for photo in photos if photo["dirty"] and photo["moment"] >= oldest]
+    changed = _assign(store, {photo["id"]: photo for photo in photos}, context)
+    done = ids([seed["id"], *(photo["id"] for photo in settled)])
+    store.run(f"UPDATE photos SET dirty = 0 WHERE id IN {IDS}", done)
+    refresh_events(store, (changed | {photo["event_id"] for photo in settled}) - {None})
     return True
 
 
-def _edge(store: Store, direction: str, edge: float) -> float:
-    sql = f"SELECT moment FROM photos WHERE state = 'present' AND {direction}"
-    with closing(store.run(sql, edge)) as moments:
+def _widen(store: Store, first: float, last: float) -> tuple[float, float]:
+    return (
+        _edge(store, "<= ? ORDER BY moment DESC", first - REACH - LONGEST_PAUSE),
+        _edge(store, ">= ? ORDER BY moment", last + REACH + LONGEST_PAUSE),
+    )
+
+
+def _edge(store: Store, onwards: str, edge: float) -> float:
+    with closing(store.run(f"SELECT moment {_DATED} {onwards}", edge)) as moments:
         for (moment,) in moments:
             if abs(moment - edge) > LONGEST_PAUSE:
                 break
@@ -44,69 +63,41 @@ def _edge(store: Store, direction: str, edge: float) -> float:
     return edge
 
 
-def _regroup(store: Store, photos: dict[int, Row]) -> None:
-    before = {photo["event_id"] for photo in photos.values()} - {None}
+def _assign(store: Store, photos: dict[int, Row], context: list[Row]) -> set[int]:
+    """Give each photo its event, and return the events that gained or lost one."""
+    before = Counter(photo["event_id"] for photo in photos.values() if photo["event_id"])
     locked = set(store.column(f"SELECT id FROM events WHERE locked AND id IN {IDS}", ids(before)))
     after: dict[int, int] = {}
     groups = []
-    for event in split_events([to_capture(photo) for photo in photos.values()]):
+    for event in split_events(map(to_capture, photos.values()), map(to_capture, context)):
         members = [photos[capture.id] for capture in event]
-        after |= _join_locked(members, locked)
-        groups.append([photo["id"] for photo in members if photo["id"] not in after])
-    groups = _keep_stories_whole(store, [group for group in groups if group], photos)
+        after |= join_locked(members, locked)
+        groups.append([photo for photo in members if photo["id"] not in after])
+    groups = keep_stories_whole(store, [group for group in groups if group])
 
-    # An event that now reaches into another run leaves its id to the run that is regrouped last.
-    reaching = store.column(
-        f"""SELECT DISTINCT event_id FROM photos
-        WHERE event_id IN {IDS} AND +state = 'present' AND id NOT IN {IDS}""",
-        ids(before),
+    free, evicted = _claim(store, {e: n for e, n in before.items() if e not in locked}, photos)
+    heirs = inherit([[p["event_id"] for p in group if p["event_id"] in free] for group in groups])
+    for group, heir in zip(groups, heirs, strict=True):
+        event_id = heir or store.insert("events", {"stale": True})
+        after |= {photo["id"]: event_id for photo in group}
+    moved = [(event, key) for key, event in after.items() if event != photos[key]["event_id"]]
+    store.run_many("UPDATE photos SET event_id = ? WHERE id = ?", moved)
+    return evicted | {e for event, key in moved for e in (event, photos[key]["event_id"]) if e}
+
+
+def _claim(store: Store, here: dict[int, int], photos: dict[int, Row]) -> tuple[set[int], set[int]]:
+    """The events whose ids are this window's to give, and those of them that lost photos.
+
+    Redated or moved photos can leave an event partly elsewhere. The larger part keeps the id.
+    """
+    outside = f"event_id IN {IDS} AND +state = 'present' AND id NOT IN {IDS}"
+    elsewhere = store.mapping(
+        f"SELECT event_id, count(*) FROM photos WHERE {outside} GROUP BY event_id",
+        ids(here),
         ids(photos),
     )
-    free = before.difference(reaching)
-    olds = [
-        [photos[i]["event_id"] for i in group if photos[i]["event_id"] in free] for group in groups
-    ]
-    for group, event_id in zip(groups, inherit(olds), strict=True):
-        after |= dict.fromkeys(group, event_id or store.insert("events", {"stale": True}))
-    store.run_many(
-        "UPDATE photos SET event_id = ? WHERE id = ?",
-        [(event_id, i) for i, event_id in after.items() if event_id != photos[i]["event_id"]],
-    )
-    refresh_events(store, before | set(after.values()))
-
-
-def _join_locked(members: list[Row], locked: set[int]) -> dict[int, int]:
-    """Photos stay in an event that the user touched, and new ones join the nearest such event."""
-    anchors = [index for index, photo in enumerate(members) if photo["event_id"] in locked]
-    joined = {members[index]["id"]: members[index]["event_id"] for index in anchors}
-    for index, photo in enumerate(members):
-        if anchors and photo["event_id"] is None:
-            next_anchor = bisect_left(anchors, index)
-            beside = [members[i] for i in anchors[max(0, next_anchor - 1) : next_anchor + 1]]
-            time = photo["moment"] or 0
-            nearest = min(beside, key=lambda anchor: abs((anchor["moment"] or 0) - time))
-            joined[photo["id"]] = nearest["event_id"]
-    return joined
-
-
-def _keep_stories_whole(
-    store: Store, groups: list[list[int]], photos: dict[int, Row]
-) -> list[list[int]]:
-    """Join the groups that would cut through a story, and those between them."""
-    group_of = {photo_id: index for index, group in enumerate(groups) for photo_id in group}
-    spans = defaultdict(list)
-    for stream_id, photo_id in store.rows(
-        f"""SELECT stream_id, photo_id FROM lines JOIN streams ON streams.id = stream_id
-        WHERE photo_id IN {IDS} AND chosen AND kept AND NOT dismissed""",
-        ids(group_of),
-    ):
-        if (event_id := photos[photo_id]["event_id"]) is not None:
-            spans[stream_id, event_id].append(group_of[photo_id])
-    tied = {index for span in spans.values() for index in range(min(span) + 1, max(span) + 1)}
-    whole: list[list[int]] = []
-    for index, group in enumerate(groups):
-        if index in tied:
-            whole[-1] += group
-        else:
-            whole.append(group)
-    return whole
+    free = {event_id for event_id, count in here.items() if count >= elsewhere.get(event_id, 0)}
+    if evicted := free.intersection(elsewhere):
+        sql = f"UPDATE photos SET event_id = NULL, dirty = 1 WHERE {outside}"
+        store.run(sql, ids(evicted), ids(photos))
+    return free, evicted

@@ -1,12 +1,12 @@
 """Choosing an event's streams again, around those that have a story or that the user touched."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from desktop.library.grouping import Home, choose_streams
 from desktop.library.regrouping.captures import read_photos, to_capture
 from desktop.library.regrouping.inheritance import inherit
-from desktop.library.store import IDS, Store, ids
+from desktop.library.regrouping.touched import chosen_for_kept_streams
+from desktop.library.store import Store
 
 _FEWEST_PHOTOS = 3
 
@@ -50,11 +50,5 @@ def choose_again(store: Store, event_id: int, homes: Sequence[Home]) -> None:
 def _told(store: Store, photo_ids: list[int]) -> set[int]:
     """The photos from the first to the last that was chosen for each kept stream."""
     index_of = {photo_id: index for index, photo_id in enumerate(photo_ids)}
-    spans = defaultdict(list)
-    for stream_id, photo_id in store.rows(
-        f"""SELECT stream_id, photo_id FROM lines JOIN streams ON streams.id = stream_id
-        WHERE photo_id IN {IDS} AND chosen AND kept""",
-        ids(photo_ids),
-    ):
-        spans[stream_id].append(index_of[photo_id])
-    return {i for span in spans.values() for i in photo_ids[min(span) : max(span) + 1]}
+    spans = [[index_of[i] for i in stream] for stream in chosen_for_kept_streams(store, photo_ids)]
+    return {i for span in spans for i in photo_ids[min(span) : max(span) + 1]}

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 
 from desktop.library.folders import Boundaries
+from desktop.library.moving import follow_folders
 from desktop.library.reading import PhotoFile
 from desktop.library.records import ScanProgress
 from desktop.library.scanning.facts import Reading, read, settle
@@ -32,7 +33,7 @@ class Catalogue:
         self._matcher = Matcher(store)
         self._waiting: deque[tuple[Listing, PhotoFile]] = deque()
         self._unsure: list[Reading] = []
-        self._revived: dict[bytes, bytes] = {}
+        self._moves: dict[bytes, bytes] = {}
         self._done = self._total = 0
 
     def run(self) -> None:
@@ -49,8 +50,11 @@ class Catalogue:
             readings = self._unsure[start : start + _LATE_BATCH]
             looks = {r.path: look_of(r) if self._matcher.lost(r) else None for r in readings}
             self._file(readings, looks)
+        if self._moves:
+            with self._store.writing():
+                follow_folders(self._store, self._moves, newest_file)
         for listing in self.listings:
-            self.deleted += reconcile(self._store, listing, newest_file, self._revived)
+            self.deleted += reconcile(self._store, listing)
 
     def _list(self) -> None:
         # New folders are read while they are listed, so that their first photos show at once.
@@ -99,11 +103,15 @@ class Catalogue:
                 if photo_id is Unsure.LATER:
                     self._unsure.append(reading)
                     continue
-                sql = "SELECT path FROM photos WHERE id = ? AND state != 'present'"
-                if photo_id and (old_path := store.value(sql, photo_id)):
-                    self._revived[old_path] = reading.path
+                if photo_id:
+                    self._note_move(photo_id, reading.path)
                 affected += file_under(store, reading, photo_id)
                 self.added += photo_id is None
                 self.changed += photo_id is not None
             settle(store, affected)
         self._advance(ScanProgress("reading", self._done, self._total))
+
+    def _note_move(self, photo_id: int, path: bytes) -> None:
+        old = self._store.require("photos", "photo", photo_id)
+        if old["state"] != "present" or not os.path.lexists(old["path"]):
+            self._moves[old["path"]] = path

@@ -3,7 +3,7 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import Enum
 
 from desktop.library.reading import look_distance
@@ -15,7 +15,7 @@ from engine.photo import UnreadablePhoto, load_photo
 
 _MOST_CANDIDATES = 50  # frames of a burst, or black frames with the same pixels
 # Bits of the look that may differ when the camera's record agrees, and when only the size does.
-ALIKE, _SAME = 10, 4
+_ALIKE, _SAME = 10, 4
 
 
 class Unsure(Enum):
@@ -29,6 +29,25 @@ def look_of(reading: Reading) -> int | None:
         return appearance(load_photo(to_path(reading.path), THUMBNAIL_SIZE)).look
     except UnreadablePhoto:
         return None
+
+
+def likeliest(
+    photos: Sequence[Row], path: bytes, look: int | None, *, same_capture: bool
+) -> int | None:
+    """Which of these photos (id, look, path) a file is, after it was turned, cropped or redated."""
+    if same_capture:
+        for photo in photos:
+            if os.path.basename(photo["path"]) == os.path.basename(path):
+                return photo["id"]
+        if len(photos) == 1 and None in (look, photos[0]["look"]):
+            return photos[0]["id"]
+    distances = [
+        (look_distance(look, photo["look"], any_turn=True), photo["id"])
+        for photo in photos
+        if look is not None and photo["look"] is not None
+    ]
+    distance, photo_id = min(distances, default=(_ALIKE + 1, None))
+    return photo_id if distance <= (_ALIKE if same_capture else _SAME) else None
 
 
 class Matcher:
@@ -54,7 +73,7 @@ class Matcher:
             return photo_id
         if known:
             return Unsure.LATER
-        return self.same_shot(reading) or (Unsure.LATER if self.lost(reading) else None)
+        return self._same_shot(reading) or (Unsure.LATER if self.lost(reading) else None)
 
     def match_last(self, reading: Reading, look: int | None) -> int | None:
         """The same, once every exact match has been made."""
@@ -62,9 +81,10 @@ class Matcher:
             return certain
         if (known := self._known(reading)) and self._edited_in_place(known, reading):
             return known["photo_id"]
-        return self.same_shot(reading) or self._resaved(reading, look)
+        lost, sure = self.lost(reading), bool(reading.capture)
+        return self._same_shot(reading) or likeliest(lost, reading.path, look, same_capture=sure)
 
-    def same_shot(self, reading: Reading) -> int | None:
+    def _same_shot(self, reading: Reading) -> int | None:
         """The photo of its RAW twin, its original or its edited copy."""
         sql = "SELECT photo_id FROM files WHERE shot = ? AND path != ? LIMIT 1"
         return self._store.value(sql, reading.metadata.shot, reading.path)
@@ -106,23 +126,6 @@ class Matcher:
             file["content"] == known["content"] and file["id"] != known["id"]
             for file in self._holders(known["photo_id"])
         )
-
-    def _resaved(self, reading: Reading, look: int | None) -> int | None:
-        """A photo that was moved and also turned, cropped or redated."""
-        lost, name = self.lost(reading), os.path.basename(reading.path)
-        if reading.capture:
-            for photo in lost:
-                if os.path.basename(photo["path"]) == name:
-                    return photo["id"]
-            if len(lost) == 1 and lost[0]["look"] is None:
-                return lost[0]["id"]
-        distances = [
-            (look_distance(look, photo["look"], any_turn=True), photo["id"])
-            for photo in lost
-            if look is not None and photo["look"] is not None
-        ]
-        distance, photo_id = min(distances, default=(ALIKE + 1, None))
-        return photo_id if distance <= (ALIKE if reading.capture else _SAME) else None
 
     def _holders(self, photo_id: int) -> list[Row]:
         files = self._store.rows("SELECT * FROM files WHERE photo_id = ?", photo_id)

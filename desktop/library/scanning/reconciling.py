@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 
 from desktop.library.folders import Boundaries
-from desktop.library.moving import follow_folders
 from desktop.library.scanning.facts import settle
 from desktop.library.scanning.listing import Listing
 from desktop.library.store import IDS, Store, ids
@@ -13,25 +12,20 @@ from desktop.library.values import below, readable
 _BATCH = 1000
 
 
-def reconcile(store: Store, listing: Listing, newest_file: int, revived: dict[bytes, bytes]) -> int:
-    """Returns how many photos were deleted.
-
-    Files after `newest_file` were found by this scan. `revived` has the old and the new path of
-    photos that had no file before it.
-    """
+def reconcile(store: Store, listing: Listing) -> int:
+    """Returns how many photos were deleted."""
     mounts = listing.mounts()
     offline, gone = listing.sort_vanished(mounts)
-    moves = _moves(store, [listing.unseen[path][0] for path in (*offline, *gone)])
+    moved = _moved(store, [listing.unseen[path][0] for path in offline])
     with store.writing():
         if listing.root not in Boundaries(store).roots:
             return 0  # it was removed during the scan
-        follow_folders(store, revived | moves, newest_file)
         _note_folders(store, listing, mounts)
         _note_skipped(store, listing)
     newly_offline = [listing.unseen[path][0] for path in offline if not listing.unseen[path][2]]
     _change(store, "UPDATE files SET offline = 0", listing.returned)
     _change(store, "UPDATE files SET offline = 1", newly_offline + listing.unread)
-    dropped = [listing.unseen[path][0] for path in {*gone, *moves}]
+    dropped = [listing.unseen[path][0] for path in {*gone, *moved}]
     photos = _change(store, "DELETE FROM files", dropped)
     sql = f"SELECT count(*) FROM photos WHERE id IN {IDS} AND state = 'deleted'"
     return store.value(sql, ids(photos))
@@ -50,18 +44,15 @@ def _change(store: Store, statement: str, file_ids: Sequence[int]) -> list[int]:
     return affected
 
 
-def _moves(store: Store, vanished: list[int]) -> dict[bytes, bytes]:
-    """The new path of each vanished file that was found again, later, somewhere else."""
-    return {
-        old: new
-        for old, new in store.rows(
-            f"""SELECT old.path, new.path FROM files AS old JOIN files AS new USING (photo_id)
-            WHERE old.id IN {IDS} AND new.id > old.id AND new.content = old.content
-                AND NOT new.offline""",
-            ids(vanished),
-        )
-        if os.path.lexists(new)
-    }
+def _moved(store: Store, vanished: list[int]) -> list[bytes]:
+    """Those that were found again, later, somewhere else: they are not waiting on a drive."""
+    rows = store.rows(
+        f"""SELECT old.path, new.path FROM files AS old JOIN files AS new USING (photo_id)
+        WHERE old.id IN {IDS} AND new.id > old.id AND new.content = old.content
+            AND NOT new.offline""",
+        ids(vanished),
+    )
+    return [old for old, new in rows if os.path.lexists(new)]
 
 
 def _note_folders(store: Store, listing: Listing, mounts: dict[bytes, bool]) -> None:

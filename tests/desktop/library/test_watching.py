@@ -1,0 +1,40 @@
+import queue
+from contextlib import closing
+
+import pytest
+
+from desktop.library import Library
+from desktop.library.watching import FolderWatcher
+from tests.pictures import make_photo
+
+
+@pytest.fixture
+def changes(root, walk):
+    (root / "library").mkdir()
+    calls = queue.Queue()
+    watcher = FolderWatcher([root], calls.put, ignore=[root / "library"], quiet_seconds=0.05)
+    with closing(watcher):
+        assert watcher.ready.wait(10)
+        yield calls
+
+
+def test_a_new_photo_is_reported(changes, root):
+    make_photo(root / "walk" / "new.jpg")
+    assert changes.get(timeout=10) == [root]
+
+
+def test_a_scan_and_other_files_are_not_changes(changes, root):
+    with Library.open(root / "library") as library:
+        library.scan([root])
+    (root / "notes.txt").write_text("hello")
+    with pytest.raises(queue.Empty):
+        changes.get(timeout=0.3)
+
+
+def test_a_drive_that_goes_and_comes_back(changes, root):
+    away = root.rename(root.with_name("away"))
+    assert changes.get(timeout=10) == [root]
+    away.rename(root)
+    assert changes.get(timeout=10) == [root]
+    make_photo(root / "new.jpg")
+    assert changes.get(timeout=10) == [root]
