@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from sqlite_utils import Database
+from sqlite_utils.db import Database, Table
 
 from desktop.library import schema
 from engine.errors import AlbumtaleError
@@ -119,14 +119,11 @@ class Store:
             raise AlbumtaleError(f"There is no {noun} {key} in the library.")
         return row
 
-    # sqlite-utils' own insert and update read the table's definition at every call, which costs
-    # more than the write. Table and column names here always come from the code.
     def insert(self, table: str, values: Mapping[str, Any]) -> int:
-        marks = ", ".join("?" * len(values))
-        sql = f"INSERT INTO {table} ({', '.join(values)}) VALUES ({marks})"
-        return self.run(sql, *values.values()).lastrowid or 0
+        return Table(self.db, table).insert(dict(values)).last_rowid or 0
 
     def update(self, table: str, key: int, values: Mapping[str, Any]) -> None:
+        # `Table.update` first reads the table's definition and the row, at many times the cost.
         if values:
             assignments = ", ".join(f"{name} = ?" for name in values)
             self.run(f"UPDATE {table} SET {assignments} WHERE id = ?", *values.values(), key)
