@@ -23,8 +23,8 @@ _TURNS = {
 # JPEG decodes fastest at an eighth, which for 12 MP is about 500 px. Repeating one row in sixty
 # to reach 512 does not show in a small picture, so its reduced decode may fall this far short.
 _SMALL, _NEARLY = 512, 0.96
-# Large reads let the decoder run without coming back for the interpreter lock.
-_READ_SIZE = 2**20
+# Few reads mean few waits for the interpreter lock, and one of this size stays in the CPU cache.
+_READ_SIZE = 2**18
 # Threads take turns with pictures of more pixels than this, to bound memory.
 _HUGE = 40_000_000
 _one_huge_at_a_time = threading.Lock()

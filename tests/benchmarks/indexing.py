@@ -99,11 +99,16 @@ def report(work, folder, peer, rates):
     shutil.rmtree(folder)
 
 
+def is_jpeg(path):
+    with path.open("rb") as file:
+        return file.read(2) == b"\xff\xd8"
+
+
 def main(source):
     found = [(file, read_metadata(file)) for file in walk(source) if isinstance(file, PhotoFile)]
     dated = [(file, facts.width * facts.height) for file, facts in found if facts.capture]
     heic = [f.path for f, pixels in dated if f.path.suffix.lower() == ".heic" and pixels > 11e6]
-    jpeg = [(file, pixels) for file, pixels in dated if file.path.suffix.lower() == ".jpg"]
+    jpeg = [(file, pixels) for file, pixels in dated if is_jpeg(file.path)]
     large = [file.path for file, pixels in jpeg if pixels > 9e6][::3] + heic[::2]
     small = [file.path for file, _ in jpeg if file.size < 250_000]
     print("| Work | Files | Photos/s | Peer | Its photos/s | Ratio |\n|---|---|---|---|---|---|")
