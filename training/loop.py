@@ -127,10 +127,10 @@ class Trainer:
                     f"{self.out} holds a run whose {name} is {then}, not {now}: "
                     "train into another folder."
                 )
-        if state.earlier != self._earlier:  # an earlier stage has been trained further since
-            return State(identity, list(self._earlier))
         if state.step > stage.steps:
             raise AlbumtaleError(f"{self.out} holds a longer run: train into another folder.")
+        if state.earlier != self._earlier:  # an earlier stage has been trained further since
+            return State(identity, list(self._earlier))
         self.model.load_state_dict(state.weights, strict=False)
         restore_moments(optimizer, state.moments)
         return state

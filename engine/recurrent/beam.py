@@ -16,6 +16,8 @@ class Rules:
     bias: Tensor | None = None  # [words], added to the log-probabilities; -inf bans a word
     min_words: int = 1
     once: Tensor | None = None  # [words] of bool: words that a sentence may hold only once
+    neutral: Cue | None = None  # the same cues for photos that show nothing in particular
+    guidance: float = 0.0  # how far to favour words that the real cue makes likelier than that
 
 
 @torch.no_grad()
@@ -28,7 +30,10 @@ def search(
     """
     rules, pen, device = rules or Rules(), Pen(decoder, cue), cue.state.device
     cues = len(cue.state)
-    state, gates = cue.take(torch.arange(cues, device=device).repeat_interleave(width))
+    beams = torch.arange(cues, device=device).repeat_interleave(width)
+    views = [view.take(beams) for view in (cue, rules.neutral) if view]
+    # [real and neutral, beams, numbers]
+    state, gates = (torch.stack(parts) for parts in zip(*views, strict=True))
     sentences = torch.full((cues * width, decoder.max_words + 1), END, device=device)
     scores = torch.full((cues, width), -torch.inf, device=device)
     scores[:, 0] = 0
@@ -39,8 +44,11 @@ def search(
     for place in range(decoder.max_words + 1):
         so_far = sentences[going, :place]
         word = so_far[:, -1] if place else sentences[going, 0]
-        state[going] = stepped = pen.step(word, state[going], gates[going])
-        logs = pen.logits(stepped).float().log_softmax(1)
+        before = state[:, going].flatten(0, 1), gates[:, going].flatten(0, 1)
+        stepped = pen.step(word.repeat(len(views)), *before).unflatten(0, (len(views), -1))
+        state[:, going] = stepped
+        logits, *neutral = pen.logits(stepped).float()
+        logs = (logits.lerp(neutral[0], -rules.guidance) if neutral else logits).log_softmax(1)
         _apply(rules, logs, so_far, decoder.max_words)
         # A finished beam has one continuation: END, at no cost.
         gains = torch.full((cues * width, choices), -torch.inf, device=device)
@@ -49,7 +57,7 @@ def search(
         gains[going], words[going] = logs.topk(choices)
         best, chosen = (scores[:, None] + gains).view(cues, -1).topk(width)
         parents = (first_beam + chosen // choices).flatten()
-        scores, state, sentences = best.flatten(), state[parents], sentences[parents]
+        scores, state, sentences = best.flatten(), state[:, parents], sentences[parents]
         sentences[:, place] = words.view(cues, -1).gather(1, chosen).flatten()
         going = ((sentences[:, place] != END) & scores.isfinite()).nonzero()[:, 0]
         if len(going) == 0:

@@ -17,6 +17,7 @@ from engine.story import OnDraft, Request, Shot, Telling
 
 WIDTHS = (8, 32, 256)  # of the beam; a wider one is tried when a photo has nothing new to say
 MIN_WORDS = 4
+GUIDANCE = 0.5  # without it, every photo is "We had a great time."
 REPETITION_COST = 1.5  # in log-probability per word, for a sentence whose words are all used
 SEED_SPREAD = 0.8  # of each word's random bonus, for seeds other than 0
 
@@ -38,7 +39,10 @@ class RecurrentWriter:
     @torch.no_grad()
     def write(self, request: Request, on_draft: OnDraft = lambda draft: None) -> Telling:
         features = self.trained.from_photos(self._features(request.shots))
-        cue, topics = self.trained.model.plan(features[None])
+        model = self.trained.model
+        cue, topics = model.plan(
+            torch.stack([features, model.standardise.mean.expand_as(features)])
+        )
         topic = "" if topics is None else prose.as_title(self.trained.topic_words.decode(topics)[0])
         sentences = self._sentences(cue, request)
         title = request.keep_title or topic or _plain_title(request.shots, sentences[0])
@@ -52,13 +56,16 @@ class RecurrentWriter:
         return torch.tensor(self.backbone.embed_photos([load_picture(s.path) for s in shots]))
 
     def _sentences(self, cue: Cue, request: Request) -> tuple[str, ...]:
+        """`cue` is for the photos, and then for as many average ones."""
         rules = self._seeded(request.seed)
         places = range(len(request.shots))
         story = {place: request.keep[place] for place in places if place in request.keep}
         for width in WIDTHS:
             if not (open_places := [place for place in places if place not in story]):
                 break
-            found = self._candidates(cue.take(torch.tensor(open_places)), width, rules)
+            rows = torch.tensor(open_places)
+            guided = replace(rules, neutral=cue.take(rows + len(places)), guidance=GUIDANCE)
+            found = self._candidates(cue.take(rows), width, guided)
             for place, candidates in zip(open_places, found, strict=True):
                 if sentence := _freshest(candidates, list(story.values())):
                     story[place] = sentence

@@ -1,14 +1,17 @@
 """A story by a person, whichever dataset it is from."""
 
+import gzip
 import json
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from zlib import error as ZlibError
 
 from engine.errors import AlbumtaleError
+
+_GZIP_ERRORS = (EOFError, gzip.BadGzipFile, zlib.error)
 
 # What a photo's features come from: its file, a file of features (.npy), or a caption.
 Source = Path | str
@@ -48,5 +51,5 @@ def parsing(path: Path, layout: str) -> Iterator[None]:
         yield
     except KeyError as error:
         raise AlbumtaleError(f"{path} is not {layout}: the field {error} is missing.") from error
-    except (ValueError, TypeError, AttributeError, IndexError, EOFError, ZlibError) as error:
+    except (ValueError, TypeError, AttributeError, IndexError, *_GZIP_ERRORS) as error:
         raise AlbumtaleError(f"{path} is not {layout}: {error}") from error

@@ -3,7 +3,10 @@
 from pathlib import Path
 from typing import Any
 
+import torch
+from PIL import Image
 from torch import Tensor
+from torch.utils.checkpoint import checkpoint
 
 from engine.errors import AlbumtaleError
 from engine.recurrent.backbones import ConvNet, load_picture
@@ -12,6 +15,8 @@ from training.loop import Step, Trainer
 from training.run import Job, Run
 from training.srt.objective import Objective
 from training.srt.recipe import SrtRecipe
+
+_PHOTOS_AT_ONCE = 16
 
 
 def train_srt(job: Job, recipe: SrtRecipe) -> dict[str, Any]:
@@ -53,10 +58,17 @@ def _finetune(
     backbone = run.backbone
     assert isinstance(backbone, ConvNet)
 
+    def picture(row: int) -> Image.Image:
+        return load_picture(Path(run.train.sources[row]))
+
     def losses(step: Step) -> dict[str, Tensor]:
-        rows = run.train.photos[step.examples]
-        paths = [Path(run.train.sources[row]) for row in rows.flatten().tolist()]
-        features = backbone([load_picture(path) for path in paths]).unflatten(0, rows.shape)
+        rows, photos = run.train.photos[step.examples].unique(return_inverse=True)
+        # A whole batch's activations would take 30 GB, so each part is computed again instead.
+        parts = [
+            checkpoint(backbone, [picture(row) for row in part.tolist()], use_reentrant=False)
+            for part in rows.split(_PHOTOS_AT_ONCE)
+        ]
+        features = torch.cat(parts)[photos]
         batch = run.batch(step.examples)._replace(features=features)
         return objective.pretrain(batch, recipe.scheduled_sampling)
 

@@ -55,6 +55,15 @@ def test_the_beam_keeps_its_rules(decoder):
     assert found == {(3, 3, 3), (2, 3, 3), (3, 2, 3), (3, 3, 2)}
 
 
+def test_guidance_favours_what_the_cue_adds_to_a_neutral_one(decoder):
+    contexts = 3 * torch.randn(2, 2)
+    rules = Rules(neutral=decoder.about(contexts[1:]), guidance=0.5)
+    sentences, scores = search(decoder, decoder.about(contexts[:1]), 3, rules)
+    words, logits, _, mask = unroll(decoder, torch.zeros(2, 6), contexts, sentences[0, [0, 0]])
+    guided = 1.5 * logits[:1] - 0.5 * logits[1:]
+    torch.testing.assert_close(scores[0, 0], -nll(words[:1], guided)[mask[:1]].sum())
+
+
 @given(st.integers(1, 300))
 def test_the_likeliest_word_is_the_argmax(words):
     logits = torch.randn(7, words, generator=torch.Generator().manual_seed(words))

@@ -97,7 +97,7 @@ def test_scheduled_sampling_feeds_back_that_share_of_the_generators_words(tiny):
     generator = tiny[0].generator
     generator.decoder.word_bias.data[8] = 99
     sentences = random_sentences(1000, 8, 6)
-    cue = generator.plan(torch.randn(200, 5, 6, feature_length=2)).cue
+    cue = generator.plan(torch.randn(200, 5, 6)).cue
     inputs = scheduled_inputs(generator.decoder, cue, sentences, 0.25)
     assert set(inputs[inputs != sentences].tolist()) == {8}
     assert (inputs == 8).sum() / (sentences > 0).sum() == pytest.approx(0.25, abs=0.03)
