@@ -18,7 +18,7 @@ from desktop.library.grouping import scenes
 from desktop.library.grouping.capture import DAY, HOUR, MINUTE, Capture, split_at_pauses
 from desktop.library.grouping.geometry import km_between, to_points
 
-SHORTEST_PAUSE = 10 * MINUTE  # up to this, photos are one sitting
+SHORTEST_PAUSE = 15 * MINUTE  # up to this, photos are one sitting
 LONGEST_PAUSE = 6 * HOUR  # beyond this, a night's sleep, they are never one event
 REACH = 7 * DAY  # how far on either side the patience is learned from
 
@@ -93,8 +93,9 @@ def _stretches(run: list[Capture]) -> Iterator[_Stretch]:
 
 def _moves(sittings: list[list[Capture]]) -> np.ndarray:
     """The km across each pause, from one sitting's last position to the next's first, or NaN."""
-    fixes = [[c.position for c in sitting if c.position] or [None] for sitting in sittings]
-    return km_between(to_points(f[-1] for f in fixes[:-1]), to_points(f[0] for f in fixes[1:]))
+    fixes = [[c.position for c in sitting if c.position] for sitting in sittings]
+    left = to_points(known[-1] if known else None for known in fixes[:-1])
+    return km_between(left, to_points(known[0] if known else None for known in fixes[1:]))
 
 
 def _weigh(

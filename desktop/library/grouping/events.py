@@ -27,7 +27,8 @@ def split_events(
     """
     folders: dict[object, list[Capture]] = defaultdict(list)
     days: dict[float, list[Capture]] = defaultdict(list)
-    photos, clutter = [], []
+    photos: list[Capture] = []
+    clutter: list[Capture] = []
     for capture in in_order(captures):
         if capture.time is None:
             folders[capture.folder].append(capture)
