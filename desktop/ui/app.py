@@ -26,10 +26,6 @@ from desktop.worker.client import ModelWorker
 
 def run(library: Library, folders: Sequence[Path]) -> None:
     """Show the window until it is closed."""
-    if folders:
-        with library.together():
-            for folder in folders:
-                library.folders.add(folder)
     app = start_qt()
     window = open_window(library)
     gc.freeze()  # or every full collection walks all of Qt's bindings, for longer than a frame

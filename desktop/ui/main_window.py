@@ -7,7 +7,8 @@ from PySide6.QtCore import QByteArray, QMimeData, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QMouseEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
-from desktop.library.records import Photo
+from desktop.library import Library
+from desktop.library.records import Photo, Stream
 from desktop.ui.gallery.commands import Commands
 from desktop.ui.gallery.page import GalleryPage
 from desktop.ui.look.theme import Theme
@@ -17,7 +18,6 @@ from desktop.ui.services.desk import Feed
 from desktop.ui.session import Session
 from desktop.ui.story.event_page import EventPage
 from desktop.ui.timeline.browser import Browser
-from desktop.ui.timeline.folder_commands import add_folders
 from desktop.ui.timeline.sidebar import Place
 from desktop.ui.welcome_page import WelcomePage
 from desktop.ui.widgets.activity_bar import ActivityBar
@@ -44,16 +44,18 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(centre)
         self.banner = Banner(self._pages)
         self.menus = Menus(self)
-        self._has_folders = bool(session.library.folders.roots())
+        self._has_folders = self._has_roots = bool(session.library.folders.roots())
         self._start_at(self.browser if self._has_folders else self.welcome)
         session.warned.connect(self.banner.warn)
         session.told.connect(self.banner.tell)
         session.event_wanted.connect(self.open_event)
+        session.history.revisited.connect(self._show_story)
         session.photos_wanted.connect(self._view)
         session.settings_wanted.connect(lambda: self.go("settings"))
         session.preferences.changed.connect(self._follow_preference)
+        session.scanner.progressed.connect(self._scan_moved)
         roots: Feed[list[Path]] = Feed(session.desk, self, self._show_roots)
-        roots.follow(lambda library: [folder.path for folder in library.folders.roots()])
+        roots.follow(_roots)
         if not self.restoreGeometry(
             QByteArray.fromBase64(session.preferences["window_geometry"].encode())
         ):
@@ -80,7 +82,7 @@ class MainWindow(QMainWindow):
 
     @property
     def page(self) -> QWidget:
-        return self._pages.currentWidget()
+        return self._pages.currentWidget() or self.browser
 
     def commands(self) -> Commands | None:
         """Those of the photos or events in hand on the page that is showing."""
@@ -113,6 +115,13 @@ class MainWindow(QMainWindow):
             (each for each in self.page.findChildren(GalleryPage) if each.isVisible()), None
         )
 
+    def _show_story(self, story_id: int) -> None:
+        def show(stream: Stream) -> None:
+            self.open_event(stream.event_id or 0, story_id)
+
+        if not (isinstance(self.page, EventPage) and self.page.editor.tale.id == story_id):
+            self.session.desk.ask(lambda library: library.streams.get(story_id), show)
+
     def _view(self, photos: list[Photo], position: int) -> None:
         self.viewer.open(photos, position)
         self._trail.append(self.page)
@@ -131,10 +140,21 @@ class MainWindow(QMainWindow):
 
     def _show_roots(self, roots: list[Path]) -> None:
         self.session.scanner.watch(roots)
-        if bool(roots) != self._has_folders:
-            self._has_folders = bool(roots)
+        self._has_roots = bool(roots)
+        self._leave_or_show_welcome()
+
+    def _leave_or_show_welcome(self) -> None:
+        has_folders = self._has_roots or self.session.scanner.progress is not None
+        if has_folders != self._has_folders:
+            self._has_folders = has_folders
             self.browser.go("timeline")
-            self._start_at(self.browser if roots else self.welcome)
+            self._start_at(self.browser if has_folders else self.welcome)
+
+    def _scan_moved(self) -> None:
+        if self.session.scanner.progress is None:
+            self.session.desk.ask(_roots, self._show_roots)
+        else:
+            self._leave_or_show_welcome()
 
     def _follow_preference(self, key: str) -> None:
         if key == "appearance":
@@ -155,10 +175,10 @@ class MainWindow(QMainWindow):
         event.accept()
         paths = _paths(event.mimeData())
         if folders := [path for path in paths if path.is_dir()]:
-            add_folders(self.session, folders)
+            self.session.scan(folders)
         elif paths:
             holder = paths[0].parent
-            remedy = ("Add its folder", lambda: add_folders(self.session, [holder]))
+            remedy = ("Add its folder", lambda: self.session.scan([holder]))
             self.banner.warn(f"Albumtale reads whole folders. That file is in {holder}.", remedy)
 
     def _quit_regardless(self) -> None:
@@ -186,6 +206,10 @@ class MainWindow(QMainWindow):
         self.session.close()
         event.accept()
         self.closed.emit()
+
+
+def _roots(library: Library) -> list[Path]:
+    return [folder.path for folder in library.folders.roots()]
 
 
 def _paths(data: QMimeData) -> list[Path]:

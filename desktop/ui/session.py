@@ -50,6 +50,7 @@ class Session(QObject):
         self._looking_failed = self._look_again = False
         self.desk.failed.connect(self._desk_failed)
         self.scanner.finished.connect(self._scanned)
+        self.scanner.progressed.connect(self._hold_backlog)
         self.scanner.failed.connect(self._scan_failed)
         self.models.noticed.connect(self._announce_download)
         self.scribe.ended.connect(self._story_ended)
@@ -71,12 +72,11 @@ class Session(QObject):
         self.desk.ask(lambda library: bool(library.folders.roots()), go)
 
     def scan(self, folders: list[Path] | None = None) -> None:
-        self.backlog.held = True
         self.scanner.scan(folders)
 
-    def do(self, text: str, step: Step, announce: str) -> None:
+    def do(self, text: str, step: Step, announce: str, story: int = 0) -> None:
         """Take a step whose effect is easily missed: say so, and offer to take it back."""
-        self.history.do(text, step, lambda: self.told.emit(announce, ("Undo", undo)))
+        self.history.do(text, step, lambda: self.told.emit(announce, ("Undo", undo)), story=story)
         index = self.history.index()
 
         def undo() -> None:
@@ -109,40 +109,31 @@ class Session(QObject):
         self.desk.changed.emit(True)
         if report.photos and not self._looking_failed:
             self._look_at_photos()
-        self._release_backlog()
         if gone := [folder.name for folder in report.offline if folder not in self._offline]:
             self.warned.emit(
                 f"{', '.join(gone)} cannot be reached. Its stories are safe, and its photos "
                 "will be back when the drive is connected.",
                 ("Look again", self._look_for_drives),
             )
-        elif folders:
-            self.desk.ask(
-                lambda library: _empty(library, folders), lambda e: self._added(e, report)
-            )
+        elif folders and report.added and report.skipped:
+            added, skipped = wording.count(report.added, "photo"), report.skipped
+            message = f"Added {added}, and skipped {wording.count(skipped, 'file')}."
+            self.told.emit(message, ("See why", self.settings_wanted.emit))
         if not folders:
             self._offline = report.offline
-
-    def _added(self, empty: list[Path], report: ScanReport) -> None:
-        why = ("See why", self.settings_wanted.emit) if report.skipped else None
-        if empty:
-            self.warned.emit(f"No photos were found in {empty[0].name}.", why)
-        elif report.skipped and report.added:
-            added, skipped = wording.count(report.added, "photo"), report.skipped
-            self.told.emit(f"Added {added}, and skipped {wording.count(skipped, 'file')}.", why)
 
     def _look_for_drives(self) -> None:
         self._offline = ()
         self.scan()
 
     def _scan_failed(self, message: str, folders: list[Path]) -> None:
-        self._release_backlog()
         self.desk.changed.emit(True)
         self.warned.emit(message, ("Try again", lambda: self.scan(folders)))
 
-    def _release_backlog(self) -> None:
+    def _hold_backlog(self) -> None:
         self.backlog.held = self.scanner.progress is not None
-        self.backlog.carry_on()
+        if not self.backlog.held:
+            self.backlog.carry_on()
 
     def _announce_download(self, notice: Notice) -> None:
         if isinstance(notice, Downloading) and notice.model not in self._announced:
@@ -174,11 +165,3 @@ class Session(QObject):
         else:
             new = f"Wrote {wording.count(written, 'story', 'stories')}. " if written else ""
             self.told.emit(f"{new}All your stories are written.", None)
-
-
-def _empty(library: Library, folders: list[Path]) -> list[Path]:
-    """Those of the folders in which nothing was found, not even something hidden."""
-    if library.hiding.rules():
-        return []
-    filled = {folder.path for folder in library.folders.tree() if folder.photo_count}
-    return [folder for folder in folders if folder.resolve() not in filled]

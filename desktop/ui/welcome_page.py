@@ -32,7 +32,8 @@ class WelcomePage(QWidget):
         self.choose.setFont(fonts.sans(1.15, bold=True))
         self.choose.setMinimumSize(220, 46)
         drop = label("or drop one anywhere on this window", tone="muted", centred=True, wrap=False)
-        invitation = QFrame(objectName="invitation")
+        invitation = QFrame()
+        invitation.setObjectName("invitation")
         invitation.setLayout(
             column(row(STRETCH, self.choose, STRETCH), drop, spacing=12, margins=(110, 30))
         )

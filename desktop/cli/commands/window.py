@@ -8,7 +8,12 @@ from desktop.cli.context import App, pass_app
 
 
 @click.command("open")
-@click.argument("folders", nargs=-1, metavar="[FOLDER]...", type=click.Path(path_type=Path))
+@click.argument(
+    "folders",
+    nargs=-1,
+    metavar="[FOLDER]...",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+)
 @pass_app
 def open_window(app: App, folders: tuple[Path, ...]) -> None:
     """Open the window, adding these folders. Plain `albumtale [FOLDER]...` does the same."""

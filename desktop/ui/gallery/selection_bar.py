@@ -12,7 +12,8 @@ from desktop.ui.widgets.basics import Button, label, row
 
 class SelectionBar(QFrame):
     def __init__(self, page: QWidget, view: GalleryView, commands: Commands) -> None:
-        super().__init__(page, objectName="banner")
+        super().__init__(page)
+        self.setObjectName("banner")
         self._view, self._commands = view, commands
         self.count = label("", fonts.sans(bold=True), wrap=False)
         self.story = Button("Make a story", commands.make_story, glyph="pen", look="primary")

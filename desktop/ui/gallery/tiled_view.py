@@ -66,8 +66,9 @@ class TiledView(QListView):
     def updateGeometries(self) -> None:
         bar, height = self.verticalScrollBar(), self.viewport().height()
         bar.setRange(0, max(self.plan.height - height, 0))
+        bar.setEnabled(bar.maximum() > 0)
         bar.setPageStep(height)
-        bar.setSingleStep(40)
+        bar.setSingleStep(max(height // 16, 40))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         rows = self.in_sight() if self.verticalOffset() else None
@@ -75,6 +76,9 @@ class TiledView(QListView):
         self.doItemsLayout()
         if rows:
             self.verticalScrollBar().setValue(self.plan.tiles[rows[0]][1] - above)
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        self.viewport().scroll(0, dy)
 
     def verticalOffset(self) -> int:
         return self.verticalScrollBar().value()

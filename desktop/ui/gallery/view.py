@@ -41,7 +41,8 @@ class GalleryView(TiledView):
         self.selectionModel().selectionChanged.connect(self.chosen)
 
     def selected_rows(self) -> list[int]:
-        spans = self.selectionModel().selection()
+        selection = self.selectionModel().selection()
+        spans = map(selection.at, range(selection.count()))
         return sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
 
     def _remember(self) -> None:
@@ -146,6 +147,10 @@ class GalleryView(TiledView):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         event.accept()
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        self._hover(-1)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(-1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from desktop.library import Library
@@ -9,6 +10,7 @@ from desktop.ui.services.desk import Desk
 
 # A step changes the library and returns the step that takes it back.
 Step = Callable[[Library], "Step"]
+Then = Callable[[], object]
 
 
 def nothing(_: Library) -> Step:
@@ -24,9 +26,9 @@ def reversible(do: Callable[[Library], object], undo: Callable[[Library], object
 
 
 class _Command(QUndoCommand):
-    def __init__(self, text: str, desk: Desk, step: Step, then: Callable[[], object]) -> None:
+    def __init__(self, text: str, desk: Desk, step: Step, first: Then, later: Then) -> None:
         super().__init__(text)
-        self._desk, self._step, self._then = desk, step, then
+        self._desk, self._step, self._then, self._later = desk, step, first, later
 
     def _turn(self, library: Library) -> None:
         with library.together():
@@ -34,14 +36,16 @@ class _Command(QUndoCommand):
         self._step = back  # only ever on the desk's thread, so always in order
 
     def redo(self) -> None:
-        then, self._then = self._then, lambda: None
-        self._desk.keep(self._turn, then)
+        self._desk.keep(self._turn, self._then)
+        self._then = self._later
 
     def undo(self) -> None:
-        self._desk.keep(self._turn, lambda: None)
+        self.redo()
 
 
 class History(QUndoStack):
+    revisited = Signal(int)  # a story that undo or redo has changed, perhaps out of sight
+
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._desk = desk
@@ -52,15 +56,24 @@ class History(QUndoStack):
         self,
         text: str,
         step: Step,
-        then: Callable[[], object] = lambda: None,
+        then: Then = lambda: None,
         *,
+        story: int = 0,
         run: object = None,
     ) -> None:
         """Take a step. Steps in a row with an equal `run`, such as typing, are undone as one."""
         if run is not None and run == self._run:
             self._desk.keep(step, then)
         else:
-            self.push(_Command(text, self._desk, step, then))
+            self.push(
+                _Command(
+                    text,
+                    self._desk,
+                    step,
+                    then,
+                    lambda: self.revisited.emit(story) if story else None,
+                )
+            )
             self._run = run
 
     def _end_run(self) -> None:

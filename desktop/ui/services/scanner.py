@@ -22,7 +22,7 @@ class Scanner(QObject):
     finished = Signal(object, object)  # a ScanReport, and the folders that were asked for
     failed = Signal(str, object)
 
-    def __init__(self, home: Path | None, parent: QObject) -> None:
+    def __init__(self, home: Path, parent: QObject) -> None:
         super().__init__(parent)
         self._home = home
         self._courier = Courier(self)
@@ -31,9 +31,9 @@ class Scanner(QObject):
         self._stopped = threading.Event()
         self._closed = False
         self._process: BaseProcess | None = None
-        self._watched: list[Path] = []
+        self._watched: list[Path] | None = None
         self._watcher: FolderWatcher | None = None
-        self._watching = ThreadPoolExecutor(1, "watching")  # setting watches walks the folders
+        self._watching = ThreadPoolExecutor(1, "watching")  # its imports alone take several frames
         self.progress: ScanProgress | None = None  # None while idle
 
     def scan(self, folders: list[Path] | None = None) -> None:
@@ -45,8 +45,9 @@ class Scanner(QObject):
 
     def watch(self, roots: list[Path]) -> None:
         if roots != self._watched and not self._closed:
+            new = [] if self._watched is None else [r for r in roots if r not in self._watched]
             self._watched = roots
-            self._watching.submit(self._rewatch, roots)
+            self._watching.submit(self._rewatch, roots, new)
 
     def interrupt(self, folder: Path | None = None) -> None:
         """End the scan under way, and drop `folder` from those waiting. It loses nothing."""
@@ -62,17 +63,27 @@ class Scanner(QObject):
         self._closed = True
         self._courier.close()
         self.interrupt()
-        self._watching.submit(self._rewatch, [])
+        self._watching.submit(self._rewatch, [], [])
         self._watching.shutdown(wait=False)
 
-    def _rewatch(self, roots: list[Path]) -> None:
+    def _rewatch(self, roots: list[Path], new: list[Path]) -> None:
         if self._watcher:
             self._watcher.close()
             self._watcher = None
         if roots and not self._closed:
             from desktop.library.watching import FolderWatcher
 
-            self._watcher = FolderWatcher(roots, lambda _: self._courier.post(self.scan))
+            self._watcher = FolderWatcher(
+                roots, lambda _: self._courier.post(self.scan), ignore=[self._home]
+            )
+            while not self._closed and not self._watcher.ready.wait(0.1):
+                continue
+            self._courier.post(self._catch_up, new)
+
+    def _catch_up(self, new: list[Path]) -> None:
+        """A folder that is still being copied gains photos between its listing and its watch."""
+        if any(root in (self._watched or []) for root in new):
+            self.scan()
 
     def _next(self) -> None:
         if self._queue:

@@ -109,7 +109,8 @@ class SettingsPage(QScrollArea):
         if not skipped:
             self.skipped.fill(entry("Nothing was skipped"))
             return
-        files = QListWidget(objectName="plain", uniformItemSizes=True)
+        files = QListWidget()
+        files.setObjectName("plain")
         files.setAccessibleName("Skipped files")
         files.addItems([f"{each.path.name}: {each.reason}\n{each.path.parent}" for each in skipped])
         files.setFixedHeight(min(len(skipped), 5) * files.sizeHintForRow(0) + 16)

@@ -10,7 +10,8 @@ class Panel(QWidget):
     def __init__(self, title: str, *buttons: QWidget) -> None:
         super().__init__()
         self._entries = column(spacing=14, margins=(18, 14))
-        frame = QFrame(objectName="panel")
+        frame = QFrame()
+        frame.setObjectName("panel")
         frame.setLayout(self._entries)
         self.setLayout(
             column(row(label(title, fonts.serif(1.55), wrap=False), STRETCH, *buttons), frame)

@@ -48,7 +48,7 @@ class Editor(QObject):
                 library.stories.edit(story_id, sentences={photo_id: text})
 
         step = steps.versioned(story_id, edit)
-        self._session.history.do("Typing", step, saved, run=run)
+        self._session.history.do("Typing", step, saved, story=story_id, run=run)
 
     def rewrite(self, only_photo: int | None = None, *, replace_own: bool = False) -> None:
         """Have the story or one sentence written again, as a step that can be undone."""
@@ -65,9 +65,9 @@ class Editor(QObject):
             if replaced is not None:
                 back = steps.revert(story_id, replaced)
                 if replace_own:
-                    session.do("Rewrite", lambda _: back, "Your words were replaced.")
+                    session.do("Rewrite", lambda _: back, "Your words were replaced.", story_id)
                 else:
-                    session.history.do("Rewrite", lambda _: back)
+                    session.history.do("Rewrite", lambda _: back, story=story_id)
 
         def begin(newest: list[int]) -> None:
             since[0] = max(newest, default=0)
@@ -100,7 +100,7 @@ class Editor(QObject):
                 lambda library: library.hints.set("story", story_id, hint),
                 lambda library: library.hints.set("story", story_id, old),
             )
-            self._session.history.do("Hint", step)
+            self._session.history.do("Hint", step, story=story_id)
             self.rewrite()
 
         ask_text(
@@ -128,7 +128,7 @@ class Editor(QObject):
             step = steps.versioned(
                 story_id, lambda lib: lib.streams.set_photos(story_id, photo_ids)
             )
-            self._session.history.do(text, step)
+            self._session.history.do(text, step, story=story_id)
 
     def move(self, photo_id: int, position: int) -> None:
         order = [each for each in self.tale.photo_ids if each != photo_id]
@@ -174,7 +174,7 @@ class Editor(QObject):
             lambda library: library.stories.approve(story_id, not was),
             lambda library: library.stories.approve(story_id, was),
         )
-        self._session.history.do("Approve", step)
+        self._session.history.do("Approve", step, story=story_id)
 
     def delete(self) -> None:
         self._session.scribe.stop(self.tale.id)

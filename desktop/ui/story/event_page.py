@@ -73,6 +73,8 @@ class EventPage(QWidget):
         self.editor.show(None, event_id)
         self._starter.forget()
         self.gallery.clear()
+        self.tabs.hide()
+        self._show_progress()
         self._stack.setCurrentWidget(self._blank)
         self.setFocusProxy(self._blank)
         self._follow()
@@ -123,6 +125,7 @@ class EventPage(QWidget):
     def _show_tabs(self, reading: Reading, current: int) -> None:
         tabs = [(stream.id, _chapter_name(stream, reading.streams)) for stream in reading.streams]
         tabs.append((_PHOTOS, wording.count(reading.event.photo_count, "photo")))
+        self.tabs.show()
         with QSignalBlocker(self.tabs):
             if tabs != [
                 (self.tabs.tabData(n), self.tabs.tabText(n)) for n in range(self.tabs.count())

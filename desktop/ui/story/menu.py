@@ -93,7 +93,9 @@ class StoryMenu(QMenu):
 
         def go_back(version_id: int) -> None:
             session.scribe.stop(story_id)
-            session.history.do("Earlier version", steps.revert(story_id, version_id))
+            session.history.do(
+                "Earlier version", steps.revert(story_id, version_id), story=story_id
+            )
 
         def show(versions: list[Version]) -> None:
             VersionsDialog(self._page, versions, go_back)

@@ -26,7 +26,6 @@ class Spread(QScrollArea):
         self.setAccessibleName("Story")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.verticalScrollBar().setSingleStep(40)
         self.plates: dict[int, Plate] = {}
         self.sentences: dict[int, ProseEdit] = {}
         self._slots: list[QRect] = []
@@ -150,6 +149,7 @@ class Spread(QScrollArea):
         top += self._dateline.height()
         self.title.setGeometry(left, top, span, self.title.fit(span, fonts.serif(3.3 * scale)))
         top += self.title.height() + round(14 * scale)
+        self.verticalScrollBar().setSingleStep(round(40 * scale))
         self._slots = []
         ids = [each for each in self._editor.tale.photo_ids if each in self.plates]
         for count in rows_of(self._aspects(ids)):
@@ -158,6 +158,7 @@ class Spread(QScrollArea):
         self.add.adjustSize()
         self.add.move((full - self.add.width()) // 2, top)
         self._paper.resize(full, top + self.add.height() + round(40 * scale))
+        self.verticalScrollBar().setEnabled(self._paper.height() > self.viewport().height())
         self._arranging = False
 
     def _aspects(self, ids: Sequence[int]) -> list[float]:

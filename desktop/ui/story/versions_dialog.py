@@ -54,7 +54,8 @@ class VersionsDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Earlier versions")
         self._versions = worth_listing(versions)
-        self.list = QListWidget(objectName="plain")
+        self.list = QListWidget()
+        self.list.setObjectName("plain")
         self.list.setAccessibleName("Versions")
         self.list.setFixedWidth(240)
         for version in self._versions:

@@ -37,7 +37,7 @@ class Browser(QWidget):
 
     @property
     def page(self) -> QWidget:
-        return self._stack.currentWidget()
+        return self._stack.currentWidget() or self.timeline
 
     def go(self, place: Place) -> None:
         self.sidebar.mark(place)

@@ -5,7 +5,6 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QWidget
 
-from desktop.library import Library
 from desktop.library.records import HideRule
 from desktop.ui.gallery import steps
 from desktop.ui.session import Session
@@ -24,15 +23,7 @@ def folder_dialog(parent: QWidget, title: str, start: str = "") -> QFileDialog:
 def choose_folder(session: Session, parent: QWidget) -> None:
     pictures = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation)
     dialog = folder_dialog(parent, "Choose a folder of photos", pictures)
-    dialog.fileSelected.connect(lambda folder: add_folders(session, [Path(folder)]))
-
-
-def add_folders(session: Session, folders: list[Path]) -> None:
-    def add(library: Library) -> None:
-        for folder in folders:
-            library.folders.add(folder)
-
-    session.desk.change(add, lambda _: session.scan(folders))
+    dialog.fileSelected.connect(lambda folder: session.scan([Path(folder)]))
 
 
 def hide_folder(session: Session, folder: Path) -> None:

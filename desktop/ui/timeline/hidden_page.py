@@ -37,7 +37,8 @@ class HiddenPage(QWidget):
         feed.follow(lambda library: [r for r in library.hiding.rules() if r.photo_id is None])
 
     def _show_rules(self, rules: list[HideRule]) -> None:
-        panel = QFrame(objectName="panel")
+        panel = QFrame()
+        panel.setObjectName("panel")
         panel.setLayout(column(*map(self._line, rules), spacing=6, margins=(16, 10)))
         self._rules.setWidget(panel)
         self._rules.setFixedHeight(min(panel.sizeHint().height(), 190))

@@ -36,7 +36,8 @@ class Sidebar(QFrame):
     searched = Signal(str)
 
     def __init__(self, session: Session) -> None:
-        super().__init__(objectName="sidebar")
+        super().__init__()
+        self.setObjectName("sidebar")
         self._session = session
         self._tree: Tree = {}
         self._items: dict[Place, _Item] = {}
@@ -50,7 +51,10 @@ class Sidebar(QFrame):
         self._typing = QTimer(self, singleShot=True, interval=350)
         self._typing.timeout.connect(lambda: self.searched.emit(self.search.text().strip()))
         self.search.textEdited.connect(lambda: self._typing.start())
-        self.list = QTreeWidget(headerHidden=True, indentation=12, iconSize=QSize(18, 18))
+        self.list = QTreeWidget()
+        self.list.setHeaderHidden(True)
+        self.list.setIndentation(12)
+        self.list.setIconSize(QSize(18, 18))
         self.list.setAccessibleName("Library")
         self.list.setRootIsDecorated(False)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

@@ -32,7 +32,8 @@ class _Meter(QWidget):
 
 class ActivityBar(QFrame):
     def __init__(self, session: Session) -> None:
-        super().__init__(objectName="activity")
+        super().__init__()
+        self.setObjectName("activity")
         self._session, backlog = session, session.backlog
         self.pause = Button("Pause", self._pause_or_resume, glyph="pause", look="quiet")
         self.cancel = Button("Cancel", backlog.cancel, glyph="close", look="quiet")

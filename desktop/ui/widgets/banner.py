@@ -14,7 +14,8 @@ _PASSING_MS = 8000
 
 class Banner(QFrame):
     def __init__(self, over: QWidget) -> None:
-        super().__init__(over, objectName="banner")
+        super().__init__(over)
+        self.setObjectName("banner")
         self._over = over
         self._remedy: Remedy | None = None
         self.message = label()

@@ -1,5 +1,7 @@
 import multiprocessing
+import os
 import shutil
+import sys
 
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
@@ -80,7 +82,8 @@ def test_a_folder_without_photos_and_a_lone_file_are_explained(newcomer, tmp_pat
     assert "whole folders" in user.message
     user.click("Add its folder")
     scanned(user)
-    assert user.message == "No photos were found in papers."
+    assert user.message.startswith("No photos in ")
+    assert user.window.page is user.window.welcome
 
 
 def test_an_offline_drive_keeps_its_photos_and_says_so(newcomer, outing, tmp_path):
@@ -97,6 +100,24 @@ def test_an_offline_drive_keeps_its_photos_and_says_so(newcomer, outing, tmp_pat
     shutil.move(tmp_path / "unplugged", outing)
     user.click("Look again")
     user.until(lambda: "not connected" not in user.window.viewer.caption.text())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems insist on valid names")
+def test_names_that_are_not_utf8_or_look_like_markup(newcomer, tmp_path):
+    folder = tmp_path / os.fsdecode(b"<b>caf\xe9 & co")
+    for n in range(3):
+        make_photo(folder / os.fsdecode(b"\xff%d.jpg" % n), seed=n)
+    (folder / os.fsdecode(b"\xfe.jpg")).write_bytes(b"broken")
+    user = newcomer
+    user.library.scan([folder])
+    user.start()
+    assert user.cards()[0].startswith("<b>caf")
+    user.click_tile(0)
+    user.photos_tab()
+    user.click_tile(0)
+    assert "0.jpg" in user.window.viewer.accessibleName()
+    user.press("Ctrl+,")
+    assert "<b>caf" in user.texts() and "1 file left out" in user.texts()
 
 
 def test_a_killed_scan_can_be_tried_again(newcomer, outing):

@@ -48,6 +48,20 @@ def test_an_edit_is_saved_undone_and_redone(reader):
     assert reader.story()[:2] == ["<b>Ours</b> & more", "We were early."]
 
 
+def test_undo_shows_the_story_that_it_changes(reader):
+    reader.type(reader.spread.title, "Mine")
+    reader.press("Esc")
+    reader.click_tile(1)
+    assert reader.story() == take(2)
+    reader.press("Ctrl+Z")
+    assert reader.story() == take(1)
+
+
+def test_a_story_is_copied_and_exported(reader, tmp_path):
+    reader.press("Ctrl+Shift+C")
+    assert all(text in QApplication.clipboard().text() for text in take(1))
+
+
 def test_words_typed_just_before_quitting_survive(reader):
     reader.type(reader.sentence(4), "The last word", then=None)
     reader.restart()

@@ -39,6 +39,19 @@ def test_the_scrubber_goes_to_a_year(user):
     assert page.view.verticalOffset() == offset
 
 
+def test_what_is_on_screen_follows_the_scroll_bar(user):
+    window, pictures = user.window, user.session.pictures
+    for offset in (0, 70):
+        user.gallery.view.verticalScrollBar().setValue(offset)
+        user.rest()
+        user.until(lambda: not pictures.pending)
+        user.rest()
+    on_screen = window.screen().grabWindow(window.winId()).toImage()
+    afresh = window.grab().toImage().convertToFormat(on_screen.format())
+    column = [(400, y) for y in range(100, 700, 20)]
+    assert [on_screen.pixel(*at) for at in column] == [afresh.pixel(*at) for at in column]
+
+
 def test_the_view_holds_still_when_another_program_changes_the_library(user):
     view = user.gallery.view
     user.select(2)
