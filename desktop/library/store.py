@@ -6,6 +6,7 @@ it reads, so what it decides on cannot change under it, and long work commits in
 
 import json
 import os
+import shutil
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -16,6 +17,7 @@ from typing import Any
 from sqlite_utils.db import Database, Table
 
 from desktop.library import schema
+from desktop.library.problems import code_of, explaining
 from engine.errors import AlbumtaleError
 
 PATIENCE_SECONDS = 60
@@ -23,6 +25,7 @@ PATIENCE_SECONDS = 60
 BATCH_SECONDS = 0.2
 _REST_SECONDS = 0.008
 _RETRY_SECONDS = 0.002
+_RESERVE_BYTES = 256 * 1024
 
 # Stands for a list of ids in SQL: `WHERE id IN {IDS}`, with `ids(...)` as the parameter.
 IDS = "(SELECT value FROM json_each(?))"
@@ -43,8 +46,9 @@ class Store:
         self.thumbnails = folder / "thumbnails"
         self.edited = False  # the user changed something through this connection
         self._writes = 0
-        with self._explaining():
+        with explaining(self.folder):
             self._make_private()
+            self._keep_reserve()
             self._connection = sqlite3.connect(
                 self.path, PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
             )
@@ -64,6 +68,16 @@ class Store:
             with suppress(FileExistsError):
                 os.close(os.open(self.path, os.O_CREAT | os.O_EXCL, 0o600))
         self.private_folder("thumbnails")
+
+    def _keep_reserve(self) -> None:
+        """Even reading needs a little room, which a full disk gets back from this file."""
+        reserve, free = self.folder / "reserve", shutil.disk_usage(self.folder).free
+        with suppress(OSError):
+            if free < _RESERVE_BYTES:
+                reserve.unlink()
+            elif free > 4 * _RESERVE_BYTES and not reserve.exists():
+                reserve.touch(0o600)
+                reserve.write_bytes(os.urandom(_RESERVE_BYTES))  # zeros might be compressed
 
     def _prepare(self) -> None:
         self.db = Database(self._connection, execute_plugins=False)
@@ -99,7 +113,7 @@ class Store:
         except OverflowError:  # an id too large for SQLite names nothing
             return []
         except sqlite3.DatabaseError:
-            with self._explaining():
+            with explaining(self.folder):
                 raise
 
     def row(self, sql: str, *parameters: Any) -> Row | None:
@@ -137,7 +151,7 @@ class Store:
         if self._connection.in_transaction:
             yield
             return
-        with self._explaining():
+        with explaining(self.folder):
             self._patiently("BEGIN IMMEDIATE")
             try:
                 before = self._connection.total_changes
@@ -175,7 +189,7 @@ class Store:
 
     def scrub(self) -> None:
         """Rewrite the database and empty its journal, so that neither holds what was deleted."""
-        with self._explaining():
+        with explaining(self.folder):
             self.run("PRAGMA temp_store = FILE")  # the copy is as large as the library
             self._patiently("VACUUM")
             self.run("PRAGMA temp_store = MEMORY")
@@ -195,38 +209,8 @@ class Store:
                     self.run(sql).fetchall()
                     return
                 except sqlite3.OperationalError as error:
-                    if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    if code_of(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                         raise
                     time.sleep(_RETRY_SECONDS)
         finally:
             self.run(f"PRAGMA busy_timeout = {PATIENCE_SECONDS * 1000}")
-
-    @contextmanager
-    def _explaining(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.DatabaseError as error:
-            if (problem := _PROBLEMS.get(_code(error))) is None:
-                raise
-            raise AlbumtaleError(problem.format(self.folder)) from error
-        except OSError as error:
-            raise AlbumtaleError(f"Cannot use the library in {self.folder}: {error}") from error
-
-
-def _code(error: sqlite3.Error) -> int:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF
-
-
-_DAMAGED = (
-    "The library in {} is damaged: move library.db aside, scan your folders again, "
-    "and restore the newest file in its backups folder."
-)
-_PROBLEMS = {
-    sqlite3.SQLITE_FULL: "The disk that holds {} is full, so the last change was not saved.",
-    sqlite3.SQLITE_IOERR: "The disk that holds {} is full or failing, so nothing was changed.",
-    sqlite3.SQLITE_BUSY: "Another program is keeping the library in {} locked: try again.",
-    sqlite3.SQLITE_READONLY: "The library in {} is read-only, so the last change was not saved.",
-    sqlite3.SQLITE_CANTOPEN: "The library in {} cannot be opened: check its permissions.",
-    sqlite3.SQLITE_CORRUPT: _DAMAGED,
-    sqlite3.SQLITE_NOTADB: _DAMAGED,
-}

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from desktop.library.records import ScanProgress, ScanReport
 
 _PATH = click.Path(path_type=Path, readable=False)
+_MOST_NAMED = 5  # of the files that a scan newly skips
 
 
 def _scan_with_bars(app: App, folders: tuple[Path, ...]) -> "ScanReport":
@@ -46,7 +47,10 @@ def scan(app: App, folders: tuple[Path, ...], quick: bool) -> None:
         raise AlbumtaleError(
             "The library has no folders yet: name one, as in `albumtale scan FOLDER`."
         )
+    known = set(library.folders.skipped())
     report, embedded = _scan_with_bars(app, folders), 0
+    for item in [item for item in library.folders.skipped() if item not in known][:_MOST_NAMED]:
+        click.echo(f"Skipped {click.format_filename(item.path)}: {item.reason}", err=True)
     if not quick:
         from desktop.worker.jobs import embed_photos
 

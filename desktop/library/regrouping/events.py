@@ -4,6 +4,7 @@ A change is felt up to `REACH` away, and no event spans a pause above `LONGEST_P
 of that reach, widened to such pauses, gives what grouping the whole library would.
 """
 
+import math
 from collections import Counter
 from contextlib import closing
 
@@ -39,7 +40,10 @@ def regroup_next_window(store: Store) -> bool:
         around = read_photos(store, "moment BETWEEN ? AND ?", *_widen(store, first, last))
         photos = [photo for photo in around if first <= photo["moment"] <= last]
         context = [photo for photo in around if not first <= photo["moment"] <= last]
-        settled = [photo for photo in photos if photo["dirty"] and photo["moment"] >= oldest]
+        # A photo is settled once all that it can be felt by has been regrouped.
+        outside = store.value(f"SELECT max(moment) {_DATED} < ?", first)
+        felt_outside = -math.inf if outside is None else outside + REACH + LONGEST_PAUSE
+        settled = [photo for photo in photos if photo["dirty"] and photo["moment"] > felt_outside]
     changed = _assign(store, {photo["id"]: photo for photo in photos}, context)
     done = ids([seed["id"], *(photo["id"] for photo in settled)])
     store.run(f"UPDATE photos SET dirty = 0 WHERE id IN {IDS}", done)

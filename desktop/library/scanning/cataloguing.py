@@ -29,7 +29,8 @@ class Catalogue:
         self._store, self._advance = store, advance
         boundaries = Boundaries(store)
         self.listings = [Listing(store, root, boundaries) for root in roots]
-        self.added = self.changed = self.deleted = 0
+        self.added: list[int] = []
+        self.changed = self.deleted = 0
         self._matcher = Matcher(store)
         self._waiting: deque[tuple[Listing, PhotoFile]] = deque()
         self._unsure: list[Reading] = []
@@ -105,9 +106,10 @@ class Catalogue:
                     continue
                 if photo_id:
                     self._note_move(photo_id, reading.path)
-                affected += file_under(store, reading, photo_id)
-                self.added += photo_id is None
-                self.changed += photo_id is not None
+                    self.changed += 1
+                affected += (photos := file_under(store, reading, photo_id))
+                if photo_id is None:
+                    self.added.append(photos[0])
             settle(store, affected)
         self._advance(ScanProgress("reading", self._done, self._total))
 

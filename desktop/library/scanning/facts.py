@@ -60,13 +60,22 @@ def facts_of(path: Path, metadata: Metadata) -> dict[str, Any]:
     return {name: value for name, value in facts.items() if value not in (None, [])}
 
 
+def best_files(store: Store, photo_id: int) -> list[Row]:
+    """Only so many, since an icon or a logo can have thousands of copies."""
+    return store.rows(
+        """SELECT * FROM files WHERE photo_id = ? AND NOT broken
+        ORDER BY rank DESC, offline, id LIMIT 20""",
+        photo_id,
+    )
+
+
 def settle(store: Store, photo_ids: Iterable[int]) -> None:
     """Make these photos agree with their files, and queue those that changed for regrouping."""
     photo_ids, changed = list(dict.fromkeys(photo_ids)), []
     for photo_id in photo_ids:
         if (photo := store.row("SELECT * FROM photos WHERE id = ?", photo_id)) is None:
             continue
-        files = store.rows("SELECT * FROM files WHERE photo_id = ? AND NOT broken", photo_id)
+        files = best_files(store, photo_id)
         values = _merged(photo, files) if files else {"state": "deleted", "offline": False}
         values = {name: value for name, value in values.items() if value != photo[name]}
         if "picture" in values and photo["picture"]:

@@ -8,7 +8,7 @@ from enum import Enum
 
 from desktop.library.reading import look_distance
 from desktop.library.reading.thumbnails import THUMBNAIL_SIZE, appearance
-from desktop.library.scanning.facts import Reading
+from desktop.library.scanning.facts import Reading, best_files
 from desktop.library.store import IDS, Row, Store, ids
 from desktop.library.values import readable, to_path
 from engine.photo import UnreadablePhoto, load_photo
@@ -128,12 +128,11 @@ class Matcher:
         )
 
     def _holders(self, photo_id: int) -> list[Row]:
-        files = self._store.rows("SELECT * FROM files WHERE photo_id = ?", photo_id)
-        return [file for file in files if os.path.lexists(file["path"])]
+        return [file for file in best_files(self._store, photo_id) if os.path.lexists(file["path"])]
 
 
 def file_under(store: Store, reading: Reading, photo_id: int | None) -> list[int]:
-    """Record a file as holding a photo, or a new one. Returns the photos to settle."""
+    """Record a file as holding a photo, or a new one. Returns the photos to settle, that first."""
     metadata = reading.metadata
     photo_id = photo_id or store.insert("photos", {"state": "deleted"})
     values = {
@@ -169,14 +168,15 @@ def _absorb_twins(store: Store, shot: str, photo_id: int) -> list[int]:
     A photo that a story or a hide rule depends on stays as it is.
     """
     twins = store.column(
-        """SELECT DISTINCT photo_id FROM files WHERE shot = ? AND photo_id != ?
-        AND NOT EXISTS (SELECT 1 FROM hidings WHERE photo_id = files.photo_id)
+        """SELECT DISTINCT photo_id FROM (
+            SELECT photo_id FROM files WHERE shot = ? AND photo_id < ?
+            UNION ALL SELECT photo_id FROM files WHERE shot = ? AND photo_id > ?
+        ) AS files WHERE NOT EXISTS (SELECT 1 FROM hidings WHERE photo_id = files.photo_id)
         AND NOT EXISTS (SELECT 1 FROM photos WHERE id = files.photo_id AND event_id IN (
             SELECT id FROM events WHERE locked))
         AND NOT EXISTS (SELECT 1 FROM lines JOIN streams ON streams.id = stream_id
             WHERE photo_id = files.photo_id AND kept)""",
-        shot,
-        photo_id,
+        *(shot, photo_id) * 2,
     )
     for twin in twins:
         store.run("UPDATE files SET photo_id = ? WHERE photo_id = ?", photo_id, twin)

@@ -15,7 +15,7 @@ from desktop.library.records import ScanProgress, ScanReport
 from desktop.library.regrouping import regroup
 from desktop.library.scanning.cataloguing import Catalogue
 from desktop.library.scanning.thumbnailing import make_thumbnails
-from desktop.library.store import Store
+from desktop.library.store import IDS, Store, ids
 from desktop.library.values import below, to_path, within
 from engine.errors import AlbumtaleError
 
@@ -43,9 +43,10 @@ def scan(store: Store, folders: Sequence[Path], on_progress: OnProgress) -> Scan
     advance.catch_up()
     _refuse_empty(store, [root for root in given if root not in before], len(given))
     rotate(store)
+    present = f"SELECT count(*) FROM photos WHERE id IN {IDS} AND +state = 'present'"
     return ScanReport(
         photos=Photos(store).count(),
-        added=catalogue.added,
+        added=store.value(present, ids(catalogue.added)),
         changed=catalogue.changed,
         deleted=catalogue.deleted,
         skipped=store.value("SELECT count(*) FROM skipped"),

@@ -47,10 +47,12 @@ def _change(store: Store, statement: str, file_ids: Sequence[int]) -> list[int]:
 def _moved(store: Store, vanished: list[int]) -> list[bytes]:
     """Those that were found again, later, somewhere else: they are not waiting on a drive."""
     rows = store.rows(
-        f"""SELECT old.path, new.path FROM files AS old JOIN files AS new USING (photo_id)
-        WHERE old.id IN {IDS} AND new.id > old.id AND new.content = old.content
-            AND NOT new.offline""",
-        ids(vanished),
+        f"""SELECT old.path, new.path FROM files AS old JOIN (
+            SELECT max(id) AS id, path, photo_id, content FROM files WHERE NOT offline
+            AND photo_id IN (SELECT photo_id FROM files WHERE id IN {IDS})
+            GROUP BY photo_id, content
+        ) AS new USING (photo_id, content) WHERE old.id IN {IDS} AND new.id > old.id""",
+        *[ids(vanished)] * 2,
     )
     return [old for old, new in rows if os.path.lexists(new)]
 

@@ -81,8 +81,8 @@ CREATE TABLE files (
     rank INTEGER NOT NULL, -- of a photo's files, the highest is shown
     facts TEXT NOT NULL -- JSON: what it and its sidecars say, by the columns of photos
 );
-CREATE INDEX files_by_photo ON files (photo_id);
-CREATE INDEX files_by_shot ON files (shot);
+CREATE INDEX files_by_photo ON files (photo_id, rank DESC, offline);
+CREATE INDEX files_by_shot ON files (shot, photo_id);
 
 CREATE TABLE skipped (
     path BLOB PRIMARY KEY,

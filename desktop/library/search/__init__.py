@@ -14,8 +14,10 @@ from desktop.library.search.vectors import Vectors
 from desktop.library.store import Store
 from desktop.library.values import checked
 
-# How far below the best photo's cosine another still shows the same kind of thing.
-_MEANING_MARGIN = 0.04
+# SigLIP 2 gives a cosine of 0.08 to 0.15 to a photo of what was asked for, and under 0.05 to every
+# photo when none shows it. A result is above that floor, and within the margin of the best.
+_MEANING_FLOOR = 0.05
+_MEANING_MARGIN = 0.05
 _MOST_RESULTS = 10**6
 
 
@@ -104,7 +106,8 @@ class _Meaning:
 
     def near(self, mask: np.ndarray, limit: int) -> list[int]:
         ranked = self._ranked(mask, limit)
-        return [key for key, score in ranked.items() if score >= self._top - _MEANING_MARGIN]
+        least = max(_MEANING_FLOOR, self._top - _MEANING_MARGIN)
+        return [key for key, score in ranked.items() if score >= least]
 
     def _ranked(self, mask: np.ndarray, limit: int) -> dict[int, float]:
         candidates = np.flatnonzero(mask & np.isfinite(self._rough))

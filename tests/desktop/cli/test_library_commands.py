@@ -104,11 +104,13 @@ def test_forget_asks_first(cli, story_id, album):
 
 def test_skipped(cli, album):
     album[0].with_name("bad.jpg").write_text("no")
-    assert "1 skipped" in cli.run("scan", "--quick").stdout
+    first, second = (cli.run("scan", "--quick") for _ in range(2))
+    assert "bad.jpg" in first.stderr and not second.stderr and "1 skipped" in second.stdout
     assert [Path(item["path"]).name for item in cli.json("skipped")] == ["bad.jpg"]
 
 
-def test_a_full_scan_embeds_once_and_search_uses_it(cli, album, tiny_models):
+def test_a_full_scan_embeds_once_and_search_uses_it(cli, album, tiny_models, monkeypatch):
+    monkeypatch.setattr("desktop.library.search._MEANING_FLOOR", -1)  # the weights are random
     assert cli.json("search", "boats") == []
     assert [cli.json("scan")["embedded"] for _ in range(2)] == [5, 0]
     assert cli.json("search", "boats")

@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import closing, contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -21,6 +22,7 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissi
 PRELUDE = """
 import os, sys
 from pathlib import Path
+from types import SimpleNamespace
 from desktop.library import Library
 library = Library.open(Path(sys.argv[1]))
 """
@@ -175,6 +177,14 @@ def test_a_full_disk_leaves_the_last_backup_as_it_was(library, story, tmp_path):
     with no_room_in_any_file(library), pytest.raises(AlbumtaleError, match="Cannot write"):
         library.backups.save(path, overwrite=True)
     assert list(folder.iterdir()) == [path] and path.read_bytes() == before
+
+
+def test_room_is_kept_for_opening_on_a_full_disk(library, monkeypatch):
+    reserve = library.folder / "reserve"
+    assert reserve.stat().st_size > 100_000
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=0))
+    Library.open(library.home).close()
+    assert not reserve.exists()
 
 
 def test_no_room_for_thumbnails_is_not_blamed_on_the_photos(library, root, walk, monkeypatch):

@@ -82,3 +82,17 @@ def test_an_id_goes_to_one_group_that_held_it(groups):
     assert len(given_out) == len(set(given_out))
     for group, heir in zip(groups, heirs, strict=True):
         assert heir in group if heir else set(group) - {None} <= set(given_out)
+
+
+def test_photos_without_a_pause_are_grouped_once(library, monkeypatch):
+    calls, store = [], library._store
+    monkeypatch.setattr(events, "_WINDOW_PHOTOS", 10)
+    monkeypatch.setattr(
+        events, "split_events", lambda *args: calls.append(1) or split_events(*args)
+    )
+    with store.writing():
+        photo = {"state": "present", "file_source": "exif", "dirty": True}
+        for hour in range(1000):
+            store.insert("photos", photo | {"file_time": hour * 3600})
+    library.events.regroup()
+    assert len(calls) == 1 and sum(e.photo_count for e in library.events.timeline()) == 1000

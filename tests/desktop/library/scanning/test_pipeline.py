@@ -118,8 +118,9 @@ def test_bad_files_are_listed_and_stop_nothing(library, root, walk):
     picture(size=(400, 300)).save(cut := root / "cut.png")
     cut.write_bytes(cut.read_bytes()[:60] + bytes(500))
     walk[0].with_suffix(".xmp").write_text("<broken")
-    for _ in range(2):
-        assert library.scan([root]).photos == 5
+    for added in (5, 0):
+        report = library.scan([root])
+        assert (report.photos, report.added) == (5, added)
         assert {item.path.name for item in library.folders.skipped()} == {
             "notes.jpg",
             "cut.png",

@@ -76,8 +76,8 @@ CREATE TABLE files (
     rank INTEGER NOT NULL, -- of a photo's files, the highest is shown
     facts TEXT NOT NULL -- JSON: what it and its sidecars say, by the columns of photos
 );
-CREATE INDEX files_by_photo ON files (photo_id);
-CREATE INDEX files_by_shot ON files (shot);
+CREATE INDEX files_by_photo ON files (photo_id, rank DESC, offline);
+CREATE INDEX files_by_shot ON files (shot, photo_id);
 CREATE TABLE skipped (
     path BLOB PRIMARY KEY,
     reason TEXT NOT NULL,
@@ -248,14 +248,14 @@ CREATE TRIGGER trips_dropped AFTER DELETE ON trips BEGIN
 END;
 INSERT INTO settings VALUES
     ('library.fingerprint', '"model"'),
-    ('library.name', '"64186e82"'),
+    ('library.name', '"41c4c0a6"'),
     ('voice', '"I"');
 INSERT INTO folders VALUES
     (CAST('/old-computer/Pictures' AS BLOB), 'added', 0);
 INSERT INTO folder_hints VALUES
     (CAST('/old-computer/Pictures/harbour' AS BLOB), 'with Ana');
 INSERT INTO photos VALUES
-    (1, 'present', 0, 0, 0, 3, 0, CAST('/old-computer/Pictures/scan.png' AS BLOB), CAST('/old-computer/Pictures' AS BLOB), '8b47cea2321e6e4c32b8356f83300eca/1/12', 0, 12, 8, 0.8824, 2813252747138211342, 0, 1798878771.0, NULL, 'file', 1, -1604361600.0, NULL, NULL, NULL, NULL, 'Grandma''s', NULL, NULL, '', '', 'Pictures', ''),
+    (1, 'present', 0, 0, 0, 3, 0, CAST('/old-computer/Pictures/scan.png' AS BLOB), CAST('/old-computer/Pictures' AS BLOB), '8b47cea2321e6e4c32b8356f83300eca/1/12', 0, 12, 8, 0.8824, 2813252747138211342, 0, 1798879038.0, NULL, 'file', 1, -1604361600.0, NULL, NULL, NULL, NULL, 'Grandma''s', NULL, NULL, '', '', 'Pictures', ''),
     (2, 'present', 0, 0, 1, 2, 0, CAST('/old-computer/Pictures/harbour/p00.jpg' AS BLOB), CAST('/old-computer/Pictures/harbour' AS BLOB), 'abba91295bf36ca510a9dbda66ae228a/1/24', 0, 24, 16, 0.8282, 1547252612771791204, 0, 1622901600.0, NULL, 'exif', 0, NULL, 41.89, 12.489999999999998, 'Rome', 'Italy', NULL, NULL, NULL, '', '', 'harbour', ''),
     (3, 'present', 0, 0, 0, 2, 0, CAST('/old-computer/Pictures/harbour/p01.jpg' AS BLOB), CAST('/old-computer/Pictures/harbour' AS BLOB), '7a3d012063c21b5b94f5cd4123d6b804/1/24', 0, 24, 16, 0.9452, 6128291052781003858, 0, 1622901840.0, NULL, 'exif', 0, NULL, 41.89, 12.489999999999998, 'Rome', 'Italy', NULL, NULL, NULL, '', '', 'harbour', ''),
     (4, 'present', 0, 0, 0, 2, 0, CAST('/old-computer/Pictures/harbour/p02.jpg' AS BLOB), CAST('/old-computer/Pictures/harbour' AS BLOB), '040024079c0f42911429b7e80910f8af/1/24', 0, 24, 16, 0.9275, 4108641478684269608, 0, 1622902080.0, NULL, 'exif', 0, NULL, 41.89, 12.489999999999998, 'Rome', 'Italy', NULL, NULL, NULL, '', '', 'harbour', ''),
@@ -263,13 +263,13 @@ INSERT INTO photos VALUES
     (6, 'present', 0, 1, 0, 2, 0, CAST('/old-computer/Pictures/harbour/p04.jpg' AS BLOB), CAST('/old-computer/Pictures/harbour' AS BLOB), 'd477ac0b774353106ac8ddad8a05a47a/1/24', 0, 24, 16, 1.0, 2585890032837277259, 0, 1622902560.0, NULL, 'exif', 0, NULL, 41.89, 12.489999999999998, 'Rome', 'Italy', NULL, NULL, NULL, '', '', 'harbour', ''),
     (7, 'present', 0, 1, 0, 1, 0, CAST('/old-computer/Pictures/private/secret.jpg' AS BLOB), CAST('/old-computer/Pictures/private' AS BLOB), 'ade53ae9bcebfcf537df69292c17bb88/1/24', 0, 24, 16, 0.731, 7930552188592412944, 0, 1577872800.0, NULL, 'exif', 0, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '', '', 'private', '');
 INSERT INTO files VALUES
-    (1, CAST('/old-computer/Pictures/scan.png' AS BLOB), 1, '16c.18f6e6b62aeaf7e0.18f6e6b62aeaf7e0', 0, 0, '8b47cea2321e6e4c32b8356f83300eca', '', '8b47cea2321e6e4c32b8356f83300eca', 10, '{"picture":"8b47cea2321e6e4c32b8356f83300eca/1/12","width":12,"height":8,"screenshot":false,"albums":["Pictures"],"file_time":1798878771.0,"file_source":"file","file_weak":true}'),
-    (2, CAST('/old-computer/Pictures/harbour/p00.jpg' AS BLOB), 2, '2f6.18f6e6b62abf0418.18f6e6b62abf0418', 0, 0, 'abba91295bf36ca510a9dbda66ae228a', '475da50852c16a1ff9f9caab2dfd7faa', '1edba003254873ad416d2ff869def73a', 10, '{"picture":"abba91295bf36ca510a9dbda66ae228a/1/24","width":24,"height":16,"screenshot":false,"albums":["harbour"],"file_time":1622901600.0,"file_source":"exif","file_weak":false,"lat":41.89,"lon":12.489999999999998,"file_place":"Rome","country":"Italy"}'),
-    (3, CAST('/old-computer/Pictures/harbour/p01.jpg' AS BLOB), 3, '2f1.18f6e6b62ad76f0e.18f6e6b62ad76f0e', 0, 0, '7a3d012063c21b5b94f5cd4123d6b804', '5b1305133fdbee72bf5698c643f51cde', '1a6b74e5778fd2ea81c7939c48f7a565', 10, '{"picture":"7a3d012063c21b5b94f5cd4123d6b804/1/24","width":24,"height":16,"screenshot":false,"albums":["harbour"],"file_time":1622901840.0,"file_source":"exif","file_weak":false,"lat":41.89,"lon":12.489999999999998,"file_place":"Rome","country":"Italy"}'),
-    (4, CAST('/old-computer/Pictures/harbour/p02.jpg' AS BLOB), 4, '2fa.18f6e6b62add80e5.18f6e6b62add80e5', 0, 0, '040024079c0f42911429b7e80910f8af', 'f5590a049ac4ecc0227b701ad20f6ec5', 'bd536a4445617adcba836aafef0a4bf0', 10, '{"picture":"040024079c0f42911429b7e80910f8af/1/24","width":24,"height":16,"screenshot":false,"albums":["harbour"],"file_time":1622902080.0,"file_source":"exif","file_weak":false,"lat":41.89,"lon":12.489999999999998,"file_place":"Rome","country":"Italy"}'),
-    (5, CAST('/old-computer/Pictures/harbour/p03.jpg' AS BLOB), 5, '2ea.18f6e6b62ae2c012.18f6e6b62ae2c012', 0, 0, '10d0bcd8b3577f11855cb94bf7039cdb', 'e89ebb70f0f4b23f7225babc12c4a649', '32fe6f2a00b1000a0c0e0528a4da1cfe', 10, '{"picture":"10d0bcd8b3577f11855cb94bf7039cdb/1/24","width":24,"height":16,"screenshot":false,"albums":["harbour"],"file_time":1622902320.0,"file_source":"exif","file_weak":false,"lat":41.89,"lon":12.489999999999998,"file_place":"Rome","country":"Italy"}'),
-    (6, CAST('/old-computer/Pictures/harbour/p04.jpg' AS BLOB), 6, '2ef.18f6e6b62ae7b40f.18f6e6b62ae7b40f', 0, 0, 'd477ac0b774353106ac8ddad8a05a47a', '33a1bcfc7d741bb85203f64276f9d889', '80bff71983852a57db7e9f20a9c46827', 10, '{"picture":"d477ac0b774353106ac8ddad8a05a47a/1/24","width":24,"height":16,"screenshot":false,"albums":["harbour"],"file_time":1622902560.0,"file_source":"exif","file_weak":false,"lat":41.89,"lon":12.489999999999998,"file_place":"Rome","country":"Italy"}'),
-    (7, CAST('/old-computer/Pictures/private/secret.jpg' AS BLOB), 7, '26c.18f6e6b62aeefa0e.18f6e6b62aeefa0e', 0, 0, 'ade53ae9bcebfcf537df69292c17bb88', 'd615f47f9f6658ba61cb056843372c3f', '4234bb105e46d16b67bb7c63bb9b012d', 10, '{"picture":"ade53ae9bcebfcf537df69292c17bb88/1/24","width":24,"height":16,"screenshot":false,"albums":["private"],"file_time":1577872800.0,"file_source":"exif","file_weak":false}');
+    (1, CAST('/old-computer/Pictures/scan.png' AS BLOB), 1, '16c.18f6e6f44843f655.18f6e6f44843f655', 0, 0, '8b47cea2321e6e4c32b8356f83300eca', '', '8b47cea2321e6e4c32b8356f83300eca', 10, '{"picture":"8b47cea2321e6e4c32b8356f83300eca/1/12","width":12,"height":8,"screenshot":false,"albums":["Pictures"],"file_time":1798879038.0,"file_source":"file","file_weak":true}'),
+    (2, CAST('/old-computer/Pictures/harbour/p00.jpg' AS BLOB), 2, '2f6.18f6e6f4480b4314.18f6e6f4480b4314', 0, 0, 'abba91295bf36ca510a9dbda66ae228a', '475da50852c16a1ff9f9caab2dfd7faa', '1edba003254873ad416d2ff869def73a', 10, '{"picture":"abba91295bf36ca510a9dbda66ae228a/1/24","width":24,"height":16,"screenshot":false,"albums":["harbour"],"file_time":1622901600.0,"file_source":"exif","file_weak":false,"lat":41.89,"lon":12.489999999999998,"file_place":"Rome","country":"Italy"}'),
+    (3, CAST('/old-computer/Pictures/harbour/p01.jpg' AS BLOB), 3, '2f1.18f6e6f448134b8b.18f6e6f448134b8b', 0, 0, '7a3d012063c21b5b94f5cd4123d6b804', '5b1305133fdbee72bf5698c643f51cde', '1a6b74e5778fd2ea81c7939c48f7a565', 10, '{"picture":"7a3d012063c21b5b94f5cd4123d6b804/1/24","width":24,"height":16,"screenshot":false,"albums":["harbour"],"file_time":1622901840.0,"file_source":"exif","file_weak":false,"lat":41.89,"lon":12.489999999999998,"file_place":"Rome","country":"Italy"}'),
+    (4, CAST('/old-computer/Pictures/harbour/p02.jpg' AS BLOB), 4, '2fa.18f6e6f448193d09.18f6e6f448193d09', 0, 0, '040024079c0f42911429b7e80910f8af', 'f5590a049ac4ecc0227b701ad20f6ec5', 'bd536a4445617adcba836aafef0a4bf0', 10, '{"picture":"040024079c0f42911429b7e80910f8af/1/24","width":24,"height":16,"screenshot":false,"albums":["harbour"],"file_time":1622902080.0,"file_source":"exif","file_weak":false,"lat":41.89,"lon":12.489999999999998,"file_place":"Rome","country":"Italy"}'),
+    (5, CAST('/old-computer/Pictures/harbour/p03.jpg' AS BLOB), 5, '2ea.18f6e6f4483b78bc.18f6e6f4483b78bc', 0, 0, '10d0bcd8b3577f11855cb94bf7039cdb', 'e89ebb70f0f4b23f7225babc12c4a649', '32fe6f2a00b1000a0c0e0528a4da1cfe', 10, '{"picture":"10d0bcd8b3577f11855cb94bf7039cdb/1/24","width":24,"height":16,"screenshot":false,"albums":["harbour"],"file_time":1622902320.0,"file_source":"exif","file_weak":false,"lat":41.89,"lon":12.489999999999998,"file_place":"Rome","country":"Italy"}'),
+    (6, CAST('/old-computer/Pictures/harbour/p04.jpg' AS BLOB), 6, '2ef.18f6e6f44840b39c.18f6e6f44840b39c', 0, 0, 'd477ac0b774353106ac8ddad8a05a47a', '33a1bcfc7d741bb85203f64276f9d889', '80bff71983852a57db7e9f20a9c46827', 10, '{"picture":"d477ac0b774353106ac8ddad8a05a47a/1/24","width":24,"height":16,"screenshot":false,"albums":["harbour"],"file_time":1622902560.0,"file_source":"exif","file_weak":false,"lat":41.89,"lon":12.489999999999998,"file_place":"Rome","country":"Italy"}'),
+    (7, CAST('/old-computer/Pictures/private/secret.jpg' AS BLOB), 7, '26c.18f6e6f44847d1b4.18f6e6f44847d1b4', 0, 0, 'ade53ae9bcebfcf537df69292c17bb88', 'd615f47f9f6658ba61cb056843372c3f', '4234bb105e46d16b67bb7c63bb9b012d', 10, '{"picture":"ade53ae9bcebfcf537df69292c17bb88/1/24","width":24,"height":16,"screenshot":false,"albums":["private"],"file_time":1577872800.0,"file_source":"exif","file_weak":false}');
 INSERT INTO identities VALUES
     ('8b47cea2321e6e4c32b8356f83300eca', '', 1),
     ('abba91295bf36ca510a9dbda66ae228a', '475da50852c16a1ff9f9caab2dfd7faa', 2),
@@ -297,7 +297,7 @@ INSERT INTO events VALUES
     (2, 'At the harbour', 0, 1, 0, NULL, NULL, 4, 1622901600.0, 1622902320.0, 1, 41.89, 12.489999999999998, 'Rome', 2),
     (3, NULL, 0, 0, 0, NULL, NULL, 1, -1604361600.0, -1604361600.0, 1, NULL, NULL, 'Grandma''s', 1);
 INSERT INTO streams VALUES
-    (1, 'a894283a4213e4335399456c4720bfa6', 2, 0, 1, 1, 0, 0, 0, 1, 'a windy day', 'Harbour day', 1, 'outing', 'narrator');
+    (1, '7eea62d89ff7745e3297676c0904620e', 2, 0, 1, 1, 0, 0, 0, 1, 'a windy day', 'Harbour day', 1, 'outing', 'narrator');
 INSERT INTO lines VALUES
     (1, 1, 2, 0, 1, 'Take 1.', 0),
     (2, 1, 3, 1, 1, 'My own words, café 東京.', 1),
@@ -305,8 +305,8 @@ INSERT INTO lines VALUES
     (4, 1, 5, 3, 1, 'Take 4.', 0),
     (5, 1, 6, 4, 1, 'Take 5.', 0);
 INSERT INTO versions VALUES
-    (1, 1, 1798878771.6218731, 'written', 0, 'Take title', 0, 'outing', 'narrator'),
-    (2, 1, 1798878771.6255333, 'sentence', 0, 'Harbour day', 1, 'outing', 'narrator');
+    (1, 1, 1798879038.2977982, 'written', 0, 'Take title', 0, 'outing', 'narrator'),
+    (2, 1, 1798879038.3013783, 'sentence', 0, 'Harbour day', 1, 'outing', 'narrator');
 INSERT INTO version_lines VALUES
     (1, 2, 0, 'Take 1.', 0),
     (1, 3, 1, 'Take 2.', 0),

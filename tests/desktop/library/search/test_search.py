@@ -66,6 +66,7 @@ def test_by_meaning_within_a_place_or_a_date(find):
     assert find("boats", BOAT, limit=1) == "a"
     assert find("boats in Brazil", BOAT) == find("boats 2019", BOAT) == "c"
     assert find("colosseum", BOAT) == "bac"
+    assert find("giraffes", np.array([-1, 0.01, 0.01])) == ""
     assert find("2024", DOG) == "ba"
 
 
