@@ -19,7 +19,7 @@ _PATH = click.Path(path_type=Path)
 @pass_app
 def study(app: App, first: Path, second: Path, out: Path, turing: bool, seed: int) -> None:
     """Write a page on which readers compare two files of stories, blind."""
-    from training.study.page import KEY, PAGE, write_study
+    from training.comparison.page import KEY, PAGE, write_study
 
     pairs = write_study(first, second, out, "turing" if turing else "pairwise", seed)
     app.show(
@@ -34,7 +34,7 @@ def study(app: App, first: Path, second: Path, out: Path, turing: bool, seed: in
 @pass_app
 def tally(app: App, folder: Path, answers: tuple[Path, ...]) -> None:
     """Count the answers that readers saved from a study's page."""
-    from training.study import tally as counting
+    from training.comparison import tally as counting
 
     counts = counting.tally(folder, answers)
     lines = [

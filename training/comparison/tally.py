@@ -7,7 +7,7 @@ from pathlib import Path
 
 from engine.errors import AlbumtaleError
 from training.data.stories import parsing, read_json
-from training.study.page import KEY, QUESTIONS
+from training.comparison.page import KEY, QUESTIONS
 
 _Z = 1.96
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from tests.pictures import make_photo
-from training.study.page import blind_pairs
-from training.study.tally import wilson
+from training.comparison.page import blind_pairs
+from training.comparison.tally import wilson
 
 
 @pytest.fixture
