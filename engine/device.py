@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import torch
+from torch import device as TorchDevice
+from torch import dtype as DType
 
 from engine.device_report import DeviceReport
 
 
 @dataclass(frozen=True)
 class Device:
-    torch: torch.device
-    dtype: "torch.dtype"  # type: ignore[name-defined]
+    torch: TorchDevice
+    dtype: DType
     report: DeviceReport
 
 

@@ -25,12 +25,12 @@ class Model:
     size: int  # bytes to download, for telling the user beforehand
 
 
-ENCODER = Model("google/siglip2-base-patch16-224", "Groups and searches photos", 1_536_000_000)
-NARRATOR = Model("HuggingFaceTB/SmolVLM2-500M-Video-Instruct", "Writes stories", 2_034_000_000)
+ENCODER = Model("google/siglip2-base-patch16-224", "Groups and searches photos", 1_535_000_000)
+NARRATOR = Model("HuggingFaceTB/SmolVLM2-500M-Video-Instruct", "Writes stories", 2_035_000_000)
 MODELS = (ENCODER, NARRATOR)
 
 # Data only: neither code nor a pickle is ever fetched.
-_FILES = ["config.json", "tokenizer.json", "model*.safetensors"]
+_FILES = ["*.json", "*.jinja", "*.txt", "model*.safetensors"]
 
 
 def find_local(name: str) -> Path | None:
@@ -43,7 +43,9 @@ def find_local(name: str) -> Path | None:
         folder = Path(snapshot_download(name, allow_patterns=_FILES, local_files_only=True))
     except (OSError, ValueError):
         return None
-    return folder if any(folder.glob("*.safetensors")) else None
+    # Shards are named "model-00002-of-00005", and an interrupted download lacks some.
+    shards = [path.stem.rpartition("-of-")[2] for path in folder.glob("*.safetensors")]
+    return folder if shards and (not shards[0].isdigit() or int(shards[0]) == len(shards)) else None
 
 
 def fetch(name: str, on_download: OnDownload | None = None) -> Path:

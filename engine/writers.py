@@ -19,6 +19,9 @@ KINDS = {
     "srt": "engine.srt.writer",
 }
 
+# Before the name or folder of any image-text model, which the narrator then runs on.
+MODEL_PREFIX = "model:"
+
 
 def shipped_writers() -> list[str]:
     """The writers that work without training."""
@@ -27,6 +30,8 @@ def shipped_writers() -> list[str]:
 
 def find_writer(name: str) -> Path:
     """The checkpoint folder of a shipped writer's name, or of a folder that training made."""
+    if name.startswith(MODEL_PREFIX):
+        name = "narrator"
     if name in shipped_writers():
         return resources.ROOT / name
     if Path(name).is_dir():
@@ -45,5 +50,7 @@ def find_writer(name: str) -> Path:
 
 
 def load_writer(name: str, runtime: "Runtime") -> Writer:
+    if name.startswith(MODEL_PREFIX):
+        return import_module(KINDS["narrator"]).load_on(name.removeprefix(MODEL_PREFIX), runtime)
     folder = find_writer(name)
     return import_module(KINDS[read_manifest(folder).kind]).load(folder, runtime)

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
+from engine.narrator.backend import Continuing
 from engine.narrator.grammar import Grammar, Place
-from engine.nets.session import Session, Thread
+from engine.nets.session import Thread
 
 _LEAST_SHARE = 0.06  # of the likeliest token's probability; rarer tokens are never drawn
 
@@ -28,7 +29,7 @@ def draw(logits: np.ndarray, temperature: float, rng: np.random.Generator) -> in
 
 
 def sample_lines(
-    session: Session,
+    session: Continuing,
     thread: Thread,
     logits: torch.Tensor,
     grammar: Grammar,

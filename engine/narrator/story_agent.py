@@ -6,15 +6,15 @@ from functools import lru_cache
 
 import numpy as np
 
+from engine.encoder import Encoder
 from engine.errors import AlbumtaleError
+from engine.narrator.backend import Backend
 from engine.narrator.brief import TITLE_CUE, Brief
 from engine.narrator.critics import RelevanceCritic, story_score, title_score
 from engine.narrator.grammar import Grammar
 from engine.narrator.lexicon import vocabulary
 from engine.narrator.sampling import Candidate, sample_lines
-from engine.nets.adapter import Adapter
-from engine.nets.session import Session, Thread
-from engine.nets.smolvlm import SmolVLM
+from engine.nets.session import Thread
 
 _CANDIDATES = 10
 _SHORTLIST = 4  # these are shown to SigLIP 2, which costs far more than reading words
@@ -41,11 +41,9 @@ class Assignment:
 
 
 class StoryAgent:
-    def __init__(
-        self, model: SmolVLM, adapter: Adapter, free: Mapping[str, float], critic: RelevanceCritic
-    ) -> None:
-        self.model, self.adapter, self.free, self.critic = model, adapter, free, critic
-        self.encode_word = lru_cache(maxsize=20_000)(model.encode)
+    def __init__(self, backend: Backend, free: Mapping[str, float], encoder: Encoder) -> None:
+        self.backend, self.free, self.critic = backend, free, RelevanceCritic(encoder)
+        self.encode_word = lru_cache(maxsize=20_000)(backend.encode)
 
 
 class Page:
@@ -53,14 +51,14 @@ class Page:
 
     def __init__(self, agent: StoryAgent, job: Assignment, method: Method) -> None:
         self._agent, self._job, self._method = agent, job, method
-        self._session = Session(agent.model.decoder, agent.adapter)
+        self._session = agent.backend.session()
         self._thread = Thread()
         # Read only when the next line is needed, in one pass.
-        self._unread = agent.model.control("<|im_start|>") + agent.model.encode(job.brief.heading())
+        self._unread = agent.backend.preamble + agent.backend.encode(job.brief.heading())
 
     def copy(self, position: int, sentence: str) -> None:
         """Put down a sentence that is already settled."""
-        encode = self._agent.model.encode
+        encode = self._agent.backend.encode
         self._unread += encode(self._job.brief.cue(position)) + encode(f" {sentence}")[:100]
 
     def sentence(self, position: int, others: Sequence[str]) -> tuple[str, np.ndarray]:
@@ -97,7 +95,7 @@ class Page:
         return max(lines, key=lambda x: title_score(x, _fluency(lines[x]), brief, sentences))
 
     def _candidates(self, cue: str, grammar: Grammar) -> dict[str, Candidate]:
-        model = self._agent.model
+        model = self._agent.backend
         (thread,), logits = self._session.extend([self._thread], [self._unread + model.encode(cue)])
         for temperature in _TEMPERATURES:
             if lines := sample_lines(
@@ -110,7 +108,7 @@ class Page:
                 rng=self._job.rng,
                 on_step=self._job.on_step,
             ):
-                return {model.tokenizer.decode(list(line.tokens)).strip(): line for line in lines}
+                return {model.decode(line.tokens).strip(): line for line in lines}
         raise AlbumtaleError("The narrator found no whole sentence for a photo: try another take.")
 
 

@@ -6,10 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
+import resources
 from engine.checkpoint import read_manifest, read_weights
 from engine.narrator.brief import Brief
-from engine.narrator.critics import RelevanceCritic
+from engine.narrator.hub_backend import HubBackend
 from engine.narrator.notes import NoteTaker
+from engine.narrator.own_backend import OwnBackend
 from engine.narrator.story_agent import Assignment, Method, Page, StoryAgent
 from engine.narrator.topics import Topic, TopicAgent
 from engine.narrator.words import CHEERFUL, content_words
@@ -22,9 +24,9 @@ from engine.story import OnDraft, Request, Telling
 class Narrator:
     def __init__(self, runtime: Runtime, agent: StoryAgent) -> None:
         self.method = Method()
-        self._runtime, self._agent = runtime, agent
+        self._runtime, self.agent = runtime, agent
         self._topics = TopicAgent(runtime.encoder)
-        self._notes = NoteTaker(agent.model, runtime.encoder)
+        self._notes = NoteTaker(agent.backend, runtime.encoder)
 
     def write(self, request: Request, on_draft: OnDraft = lambda _: None) -> Telling:
         brief, photos = Brief.of(request), self._runtime.embeddings(request.shots)
@@ -50,7 +52,7 @@ class Narrator:
 
         def fill() -> tuple[Page, dict[int, np.ndarray]]:
             job = Assignment(replace(brief, topic=topic.name), topic.sober, photos, rng, show)
-            page = Page(self._agent, job, self.method)
+            page = Page(self.agent, job, self.method)
             return page, _fill(page, sentences, show)
 
         page, written = fill()
@@ -86,6 +88,12 @@ def load(folder: Path, runtime: Runtime) -> Narrator:
     weights = runtime.weights(manifest.base_model)
     manifest.require_base(weights.fingerprint)
     adapter = Adapter(read_weights(folder)).to(runtime.device.torch, runtime.device.dtype)
-    critic = RelevanceCritic(runtime.encoder)
-    agent = StoryAgent(SmolVLM(weights), adapter, manifest.settings["free_words"], critic)
-    return Narrator(runtime, agent)
+    backend = OwnBackend(SmolVLM(weights), adapter)
+    return Narrator(runtime, StoryAgent(backend, manifest.settings["free_words"], runtime.encoder))
+
+
+def load_on(model: str, runtime: Runtime) -> Narrator:
+    """The same agents and critics on another image-text model, from the hub or a folder."""
+    backend = HubBackend(runtime.fetch(model), runtime.device)
+    free = read_manifest(resources.ROOT / "narrator").settings["free_words"]
+    return Narrator(runtime, StoryAgent(backend, free, runtime.encoder))

@@ -5,6 +5,7 @@ from pathlib import Path
 from engine.errors import AlbumtaleError
 from engine.narrator.brief import Brief, Scene
 from engine.narrator.notes import NoteTaker
+from engine.narrator.own_backend import OwnBackend
 from engine.nets.smolvlm import SmolVLM
 from engine.photo import UnreadablePhoto
 from engine.recurrent.backbones import SIGLIP
@@ -31,7 +32,7 @@ def read_vist(
     sources = list(dict.fromkeys(source for story in stories for source in story.sources))
     notes: dict[Source | None, str] = {s: as_sentence(s) for s in sources if isinstance(s, str)}
     if photos := [source for source in sources if isinstance(source, Path)]:
-        taker = NoteTaker(SmolVLM(runtime.weights(base)), runtime.encoder)
+        taker = NoteTaker(OwnBackend(SmolVLM(runtime.weights(base))), runtime.encoder)
         for done, path in enumerate(photos):
             on_progress("Taking notes", done, len(photos))
             try:

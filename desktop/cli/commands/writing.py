@@ -11,7 +11,10 @@ from engine.errors import AlbumtaleError
 from engine.story import DEFAULT_WRITER, VOICES, Request, Shot, Voice
 
 _writer = click.option(
-    "--writer", default=DEFAULT_WRITER, show_default=True, help="A name, or a trained folder."
+    "--writer",
+    default=DEFAULT_WRITER,
+    show_default=True,
+    help="A name, a trained folder or model:NAME.",
 )
 _voice = click.option(
     "--voice", type=click.Choice(VOICES), default="we", show_default=True, help="Who tells it."
@@ -75,7 +78,7 @@ def write(app: App, writer: str, limit: int | None, voice: Voice, seed: int) -> 
 
 
 def _unwritten(app: App, limit: int | None) -> Iterator[int]:
-    """Each stream once, and only after its event is embedded, as that changes the choice of photos."""
+    """Each stream once, after its event is embedded: that changes the choice of photos."""
     from desktop.worker.jobs import embed_photos
 
     library, tried = app.library, set[int]()

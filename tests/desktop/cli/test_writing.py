@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 import sys
@@ -81,3 +82,19 @@ def test_the_real_narrator_sees_what_is_there(cli, tmp_path):
     drawing.save(tmp_path / "drawing.png")
     (sentence,) = cli.json("tell", tmp_path / "drawing.png")["sentences"]
     assert re.search("circle|red|dot", sentence)
+
+
+@pytest.mark.real_models
+def test_another_model_gets_the_same_agents(cli, outing):
+    writer = "model:HuggingFaceTB/SmolVLM-256M-Instruct"
+    story = cli.json("tell", outing / "0.jpg", outing / "1.jpg", "--writer", writer)
+    assert story["title"]
+    assert [sentence[-1] for sentence in set(story["sentences"])] == [".", "."]
+
+
+def test_a_models_own_code_is_never_run(cli, outing, tmp_path):
+    classes = dict.fromkeys(["AutoConfig", "AutoProcessor", "AutoModelForImageTextToText"], "own.A")
+    (tmp_path / "config.json").write_text(json.dumps({"model_type": "own", "auto_map": classes}))
+    (tmp_path / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    assert "custom code" in cli.error("tell", outing / "0.jpg", "--writer", f"model:{tmp_path}")
+    assert not (tmp_path / "ran").exists()

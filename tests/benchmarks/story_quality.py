@@ -1,0 +1,143 @@
+"""Writes the stories that `albumtale study` compares, and checks what a program can check.
+
+    python -m tests.benchmarks.story_quality OUT [--tuning] [--writer W] [--only NAME...]
+
+The 30 streams are vist-mini's 20 and ten of the albums. No training or tuning may use them:
+`--tuning` takes the trip's events instead.
+"""
+
+import argparse
+import csv
+import json
+import re
+from collections import defaultdict
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from desktop.worker.loose_photos import shot_of
+from engine.narrator import words
+from engine.narrator.brief import Brief
+from engine.narrator.story_agent import Method
+from engine.nets.session import Session, Thread
+from engine.photo import UnreadablePhoto, load_photo
+from engine.runtime import Runtime
+from engine.story import Request
+from engine.writers import load_writer
+
+DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
+METHODS = {
+    "narrator": Method(),
+    "no-topic": Method(topic=False),
+    "no-update": Method(update=False),
+    "no-relevance-critic": Method(relevance_critic=False),
+    "no-story-critic": Method(story_critic=False),
+}
+# Asked for a whole story, the stock model rambles or loops. This did best on the tuning streams.
+STOCK_PROMPT = "Describe this photo in one short sentence."
+
+
+def readable(path):
+    try:
+        return bool(load_photo(path, 64))
+    except UnreadablePhoto:
+        return False
+
+
+def outings(folder):
+    """Five evenly spaced photos of each event that has as many."""
+    events = defaultdict(list)
+    with (DATA / "photos.csv").open(encoding="utf-8") as rows:
+        for row in sorted(csv.DictReader(rows), key=lambda row: (row["taken"], row["path"])):
+            # The Rome walk is what everyone tries first, so it cannot count as unseen.
+            wanted = row["path"].startswith(folder) and "rome" not in row["event"]
+            if wanted and readable(DATA / row["path"]):
+                events[row["event"]].append(DATA / row["path"])
+    return [
+        tuple(paths[round(i)] for i in np.linspace(0, len(paths) - 1, 5))
+        for paths in events.values()
+        if len(paths) >= 5
+    ]
+
+
+def by_people():
+    """The first story of each of vist-mini's sequences, as its author typed it."""
+    files = {path.stem: path for path in (DATA / "vist-mini" / "images").rglob("*.*")}
+    parts = defaultdict(dict)
+    for path in sorted((DATA / "vist-mini" / "sis").glob("*.json")):
+        for (part,) in json.loads(path.read_bytes())["annotations"]:
+            parts[part["story_id"]][part["worker_arranged_photo_order"]] = part
+    stories = {}
+    for story in parts.values():
+        told = [story[i] for i in sorted(story)]
+        photos = tuple(files[part["photo_flickr_id"]] for part in told)
+        stories.setdefault(photos, [part["original_text"] for part in told])
+    return stories
+
+
+def stock(model, photos):
+    """The model without our adapter, agents or critics: greedy, up to its first full stop."""
+    session, ends = Session(model.decoder), {*model.control("<end_of_utterance>")}
+    questions = [model.question(model.see(load_photo(p, 512)), STOCK_PROMPT) for p in photos]
+    threads, logits = session.extend([Thread()] * len(photos), questions)
+    ends, lines = ends | {*model.encode(".")}, [[] for _ in photos]
+    while any(len(line) < 60 and not ends & set(line) for line in lines):
+        for line, token in zip(lines, logits.argmax(-1).tolist(), strict=True):
+            line += [] if ends & set(line) else [token]
+        threads, logits = session.extend(threads, [line[-1:] for line in lines])
+    return [model.tokenizer.decode(line).strip() for line in lines]
+
+
+def faults(story, request):
+    """Broken form, repeated phrases, and names, numbers, dates or kinship that were not given."""
+    brief, found, seen = Brief.of(request), [], set()
+    given = set(words.lower_words(f"{brief!r} {story['topic']} I"))
+    if not story["title"] or len(story["sentences"]) != len(request.shots):
+        found.append("form")
+    for sentence in story["sentences"]:
+        used = words.split_words(sentence)
+        claims = {w.lower() for w in used[1:] if not w.islower()}
+        claims |= {w.lower() for w in used} & words.MUST_BE_GIVEN
+        found += ["form"] * (not re.fullmatch(r"[A-Z].*\.", sentence))
+        found += ["invention"] * bool(claims - given)
+        found += ["repetition"] * bool(seen & words.phrases(words.lower_words(sentence), 5))
+        seen |= words.phrases(words.lower_words(sentence), 5)
+    return found
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--tuning", action="store_true")
+    parser.add_argument("--writer", default="narrator")
+    parser.add_argument("--only", nargs="+", default=[*METHODS, "stock"])
+    options = parser.parse_args()
+    options.out.mkdir(parents=True, exist_ok=True)
+
+    def save(name, stories):
+        listed = [{"photos": list(map(str, photos)), **story} for photos, story in stories.items()]
+        (options.out / f"{name}.json").write_text(json.dumps(listed, indent=1))
+
+    people = {} if options.tuning else by_people()
+    streams = outings("trip") if options.tuning else [*people, *outings("albums")]
+    save("people", {photos: {"sentences": told} for photos, told in people.items()})
+    narrator = load_writer(options.writer, Runtime())
+    requests = {photos: Request(tuple(map(shot_of, photos))) for photos in streams}
+    print("| Writer | Stories | Broken form | Invented facts | Repeated phrases |")
+    print("|---|---|---|---|---|")
+    for name in options.only:
+        if name == "stock":
+            model = narrator.agent.backend.model
+            stories = {p: {"title": "", "topic": "", "sentences": stock(model, p)} for p in streams}
+        else:
+            narrator.method = METHODS[name]
+            stories = {p: asdict(narrator.write(request)) for p, request in requests.items()}
+        save(name, stories)
+        found = [fault for p, story in stories.items() for fault in faults(story, requests[p])]
+        counts = " | ".join(str(found.count(k)) for k in ("form", "invention", "repetition"))
+        print(f"| {name} | {len(stories)} | {counts} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
