@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 
 from desktop.export.chapter import Chapter, one_line, to_chapter
 from desktop.export.formats import Options
 from desktop.library import Library
+from desktop.library.records import Photo
 from desktop.wording import days
 
 
@@ -19,11 +20,12 @@ class Entry:
     id: int
     event_id: int | None
     title: str
-    when: str
     where: str
+    dateline: str
     start: datetime | None
     end: datetime | None
     photo_count: int
+    cover: tuple[int, int] | None  # its best photo's merit as a cover, and its id
 
 
 @dataclass
@@ -50,10 +52,18 @@ def read_contents(library: Library, story_ids: Sequence[int]) -> list[Entry]:
     entries = []
     for chapter in read_chapters(library, story_ids):
         story = chapter.story
-        words = chapter.title, chapter.when, chapter.where
-        photos = len(chapter.photos)
-        entries.append(Entry(story.id, story.event_id, *words, story.start, story.end, photos))
+        words = chapter.title, chapter.where, chapter.dateline
+        cover = max(((_merit(photo), photo.id) for photo in chapter.photos), default=None)
+        photos = len(chapter.photos), cover
+        entries.append(Entry(story.id, story.event_id, *words, story.start, story.end, *photos))
     return entries
+
+
+def _merit(photo: Photo) -> int:
+    """A cover is within reach, then liked, then large enough, then wider than tall."""
+    liked = 6 if photo.favourite else max(photo.rating or 0, 0)
+    size = min(photo.width // 500, 3)
+    return 1000 * photo.available + 10 * liked + 2 * size + (1.2 < photo.width / photo.height < 1.8)
 
 
 @dataclass
@@ -82,6 +92,17 @@ class Book:
         if first.year == last.year:
             return f"{first:%B} – {last:%B} {last.year}"
         return f"{first.year}–{last.year}"
+
+    @cached_property
+    def cover(self) -> Photo | None:
+        best = max((entry.cover for entry in self.contents if entry.cover), default=None)
+        return self.library.photos.get(best[1]) if best else None
+
+    def opening(self, stories: int) -> "Book":
+        """The same book, cut short for a preview."""
+        short = replace(self, contents=self.contents[:stories])
+        short.title, short.when, short.cover = self.title, self.when, self.cover
+        return short
 
     def chapters(self) -> Iterator[Chapter]:
         return read_chapters(self.library, [entry.id for entry in self.contents])

@@ -1,6 +1,7 @@
 """A story as every format tells it."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from desktop.library.records import Photo, Story
@@ -52,3 +53,9 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return re.sub(r" *[\n\t][\n\t ]*", " ", printable(text))
+
+
+def right_to_left(text: str) -> bool:
+    """As its first letter runs."""
+    directions = map(unicodedata.bidirectional, text)
+    return next((each for each in directions if each in ("L", "R", "AL")), "L") != "L"

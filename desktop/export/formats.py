@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-PAPERS = {"a4": (595, 842), "letter": (612, 792)}  # in points
+PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}  # in points
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,18 @@ class Format:
 
 FORMATS = {
     each.name: each
-    for each in (Format("txt", "Plain text", "The words alone, with titles, dates and places."),)
+    for each in (
+        Format("pdf", "Photo book (PDF)", "To print, with a cover and contents.", paged=True),
+        Format(
+            "html", "Web page", "One file with its pictures inside, which reads well on a phone."
+        ),
+        Format(
+            "docx", "Word document", "To edit further in Word, Pages or LibreOffice.", paged=True
+        ),
+        Format("md", "Markdown", "For notes and blogs, with a folder of pictures beside it."),
+        Format("txt", "Plain text", "The words alone, with titles, dates and places."),
+        Format("json", "JSON", "The words, dates and places as data, for other programs."),
+    )
 }
 
 
