@@ -98,6 +98,7 @@ def _restore_folders(store: Store, document: Document) -> None:
 
 def _restore_rule(store: Store, record: Document, photos: Photos) -> None:
     rule = pick(record, fields.RULE)
+    newest_rule = store.value("SELECT coalesce(max(id), 0) FROM hide_rules")
     if rule["photo_id"] is not None:
         rule_id = add_rule(store, photo_id=photos[rule["photo_id"]])
     elif rule["folder"] is not None:
@@ -105,9 +106,11 @@ def _restore_rule(store: Store, record: Document, photos: Photos) -> None:
     else:
         first, last = (date.fromisoformat(rule[end]).isoformat() for end in ("first", "last"))
         rule_id = add_rule(store, first=first, last=last)
+    # An old exception must not show a photo that the same rule hides here.
+    keep = "REPLACE" if rule_id > newest_rule else "INSERT OR IGNORE"
     for caught in record["caught"]:
         photo_id, lifted = pick(caught, fields.CAUGHT).values()
-        store.run("REPLACE INTO hidings VALUES (?, ?, ?)", photos[photo_id], rule_id, lifted)
+        store.run(f"{keep} INTO hidings VALUES (?, ?, ?)", photos[photo_id], rule_id, lifted)
     update_flags(store, store.column("SELECT photo_id FROM hidings WHERE rule_id = ?", rule_id))
 
 

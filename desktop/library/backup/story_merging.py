@@ -83,6 +83,7 @@ def _merge(
     """Join two histories. The later one becomes the story, and the other stays in its versions."""
     stream_id = here["id"]
     flags = {name: here[name] or story[name] for name in ("touched", "approved", "hint")}
+    flags["dismissed"] = here["dismissed"] and story["dismissed"]
     known = store.mapping(
         "SELECT saved, id FROM versions WHERE stream_id = ? ORDER BY id", stream_id
     )

@@ -108,6 +108,14 @@ def test_an_old_backup_does_not_undo_newer_words(library, story, backup):
     assert library.stories.get(story.id).title == "Newer"
 
 
+def test_an_old_backup_brings_back_a_deleted_story_and_unhides_nothing(library, story, backup):
+    library.streams.delete(story.id)
+    library.hiding.hide_dates(date(2021, 10, 1), date(2021, 10, 1))  # ends the exception
+    hidden = library.photos.hidden()
+    library.backups.restore(backup)
+    assert library.stories.find(story.id) and library.photos.hidden() == hidden
+
+
 def test_words_written_in_both_libraries_are_all_kept(library, story, root, new, tmp_path):
     library.stories.edit(story.id, title="Old title")
     library.backups.save(tmp_path / "backup.json")
