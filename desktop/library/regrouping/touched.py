@@ -59,7 +59,7 @@ def keep_stories_whole(store: Store, groups: list[list[Row]]) -> list[list[Row]]
             for one, other in pairwise(told):
                 if _time(other) - _time(one) <= LONGEST_PAUSE:
                     leaders[leader(group_of[other["id"]])] = leader(group_of[one["id"]])
-    whole = defaultdict(list)
+    whole: dict[int, list[Row]] = defaultdict(list)
     for index, group in enumerate(groups):
         whole[leader(index)] += group
     return list(whole.values())
