@@ -119,8 +119,8 @@ class Book:
         places = Counter(entry.where for entry in self.contents if entry.where)
         named = [place for place, _ in places.most_common(3)]
         where = " and ".join(filter(None, (", ".join(named[:-1]), *named[-1:])))
-        events = {entry.event_id for entry in self.contents}
-        if len(events) == 1 and (event := self.library.events.find(min(events) or 0)):
+        events = {entry.event_id or 0 for entry in self.contents}
+        if len(events) == 1 and (event := self.library.events.find(min(events))):
             return event.name or where or self.contents[0].title
         for trip in self.library.trips.all():
             if events <= set(trip.event_ids) and (trip.name or where):

@@ -89,7 +89,8 @@ def _warn(tally: Tally) -> list[str]:
     if offline := len(tally.offline):
         photos = count(offline, "photo is", "photos are")
         instead = "its thumbnail was" if offline == 1 else "their thumbnails were"
-        warnings.append(f"{photos} offline or unreadable, so {instead} used.")
+        remedy = "For full size, connect the drive and scan again."
+        warnings.append(f"{photos} offline or unreadable, so {instead} used. {remedy}")
     if missing := len(tally.missing):
         photos = count(missing, "photo was", "photos were")
         warnings.append(f"{photos} left out: offline or unreadable, and with no thumbnail.")

@@ -28,8 +28,7 @@ class Picture:
 
 
 def make_picture(photo: Photo, longest: int, quality: int) -> Picture:
-    # Once a folder has left the library, or while its drive is away, what now has the photo's
-    # path may be any other picture.
+    # Until a scan finds an offline photo again, what has its path may be any other picture.
     sources = {photo.path: ""} if photo.available else {}
     for path, note in (sources | {photo.thumbnail: OFFLINE_NOTE}).items():
         try:

@@ -66,13 +66,16 @@ class ExportDialog(QDialog):
 
     def _build(self, several: bool) -> None:
         self.summary, self._about = label(tone="muted"), label(tone="muted")
-        self.formats = QListWidget(objectName="plain", accessibleName="Format")
+        self.formats = QListWidget()
+        self.formats.setObjectName("plain")
         self.formats.ensurePolished()  # or its rows are measured without their padding
         self.formats.addItems([each.label for each in FORMATS.values()])
         self.formats.setCurrentRow(0)
         self.formats.setFixedHeight(len(FORMATS) * self.formats.sizeHintForRow(0) + 4)
-        self.title = QLineEdit(maxLength=200, accessibleName="Title")
-        self.paper = QComboBox(accessibleName="Paper")
+        self.title = QLineEdit(maxLength=200)
+        self.paper = QComboBox()
+        for name, field in (("Format", self.formats), ("Title", self.title), ("Paper", self.paper)):
+            field.setAccessibleName(name)
         for paper in PAPERS:
             self.paper.addItem(f"{paper.title()} paper", paper)
         self.split = QCheckBox("A file for each story")

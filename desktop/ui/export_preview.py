@@ -7,13 +7,14 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QSta
 from desktop.ui.look import fonts
 
 PAGE_WIDTH = 330
-_BARE = "background: transparent; border: none;"
 
 
 class ExportPreview(QStackedWidget):
     def __init__(self) -> None:
-        super().__init__(objectName="panel")
-        self.pages = QListWidget(styleSheet=f"QListWidget {{ {_BARE} }}")
+        super().__init__()
+        self.setObjectName("panel")
+        self.setStyleSheet("QListWidget, QPlainTextEdit { background: transparent; border: none; }")
+        self.pages = QListWidget()
         self.pages.setViewMode(QListWidget.ViewMode.IconMode)
         self.pages.setMovement(QListWidget.Movement.Static)
         self.pages.setResizeMode(QListWidget.ResizeMode.Adjust)
@@ -22,7 +23,7 @@ class ExportPreview(QStackedWidget):
         self.pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.pages.setIconSize(QSize(PAGE_WIDTH, 2 * PAGE_WIDTH))
         self.pages.setSpacing(7)
-        self.text = QPlainTextEdit(readOnly=True, styleSheet=f"QPlainTextEdit {{ {_BARE} }}")
+        self.text = QPlainTextEdit(readOnly=True)
         self.text.document().setDocumentMargin(22)
         for view in (self.pages, self.text):
             view.setAccessibleName("Preview")

@@ -1,7 +1,9 @@
 """Which glyphs of a shaped line stand for which of its characters."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from PySide6.QtCore import QTextBoundaryFinder
 from PySide6.QtGui import QGlyphRun, QRawFont, QTextLayout, QTextLine
 
 _Flag = QTextLayout.GlyphRunRetrievalFlag
@@ -39,9 +41,10 @@ class ClusterReader:
         else:
             # Where fonts mix, Qt's string indexes are wrong: ask about each character instead.
             last: list[Glyph] = []
-            for index in range(start, end):
-                glyphs = self._glyphs(line.glyphRuns(index, 1), baseline, italic)
-                new = [glyph for glyph in glyphs if glyph not in last]
+            for index, length in _graphemes(utf16, start, end):
+                glyphs = self._glyphs(line.glyphRuns(index, length), baseline, italic)
+                shared = set(last)  # as by the letters of a ligature
+                new = [glyph for glyph in glyphs if glyph not in shared]
                 if len(new) < len(glyphs):
                     last += new
                 elif new:
@@ -64,3 +67,12 @@ class ClusterReader:
             placed = zip(run.glyphIndexes(), run.positions(), strict=True)
             glyphs += [Glyph(face, number, at.x(), at.y() - baseline) for number, at in placed]
         return glyphs
+
+
+def _graphemes(utf16: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Where each letter with its marks starts, and its length. Qt counts text in UTF-16."""
+    text = utf16[2 * start : 2 * end].decode("utf-16-le", "surrogatepass")
+    finder, index = QTextBoundaryFinder(QTextBoundaryFinder.BoundaryType.Grapheme, text), 0
+    while (boundary := finder.toNextBoundary()) > 0:
+        yield start + index, boundary - index
+        index = boundary

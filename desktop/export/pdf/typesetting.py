@@ -28,6 +28,8 @@ class Typesetter:
         QLoggingCategory.setFilterRules("qt.text.font.db=false")
         self.fonts = {italic: _font(italic) for italic in (False, True)}
         self._shaped = lru_cache(64)(self._shape)
+        # Only the latest lines are valid. A long text asks for them again on each of its pages.
+        self._broken = lru_cache(1)(self._break)
 
     def lines(self, words: Words) -> list[QTextLine]:
         """In pixels of `EM` to the type size. They last until the next call."""
@@ -46,7 +48,7 @@ class Typesetter:
             narrow -= 8
         return Words(text, style, x + (width - narrow) / 2, y, narrow)
 
-    def _broken(self, text: str, style: Style, width: float) -> list[QTextLine]:
+    def _break(self, text: str, style: Style, width: float) -> list[QTextLine]:
         layout, lines = self._shaped(text, style.italic, style.align), []
         layout.beginLayout()
         while (line := layout.createLine()).isValid():
