@@ -30,7 +30,8 @@ def pages(book: Book, setter: Typesetter) -> Iterator[Page]:
 
 def add_notes(page: Page, pictures: dict[int, Picture]) -> None:
     """Say, above each picture that is not the photo itself, what it is."""
-    for photo, box in page.plates:
+    for photo, frame in page.plates:
+        box = frame.fitted(photo.width / photo.height)
         if note := pictures[photo.id].note:
             page.words.append(Words(note, _NOTE, box.x + box.width - 200, box.y - 11, 200))
         if not pictures[photo.id].jpeg:

@@ -6,7 +6,6 @@ the one that fills its pages best with the largest pictures wins.
 
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import NamedTuple
 
 from desktop.export.chapter import Chapter, Passage, right_to_left
 from desktop.export.pdf.page import ACCENT, Box, Page, Plate, Style, Words
@@ -19,14 +18,49 @@ _GUTTER, _ABOVE_WORDS, _BETWEEN_ROWS = 16, 8, 22
 _BESIDE = 0.62  # of a row's width, for an upright photo that has its sentence at its side
 _NARROWEST = 0.5  # of the text area
 # The photos in each row of a page; 0 is one photo with its sentence at its side.
-_PLANS = [(1,), (2,), (0,), *product((1, 2, 0), repeat=2), (1, 1, 1)]
+_PLANS = [(1,), (2,), *product((1, 2, 0), repeat=2), (1, 1, 1)]
+_Row = list[tuple[Photo, str]]
 
 
-class _Stack(NamedTuple):
-    plates: list[Plate]
-    words: list[Words]
-    width: float
-    height: float
+class _Stack:
+    """Rows of one width, placed from their own top left corner."""
+
+    def __init__(self, width: float, setter: Typesetter) -> None:
+        self.width, self.height, self._setter = width, 0.0, setter
+        self.plates: list[Plate] = []
+        self.words: list[Words] = []
+
+    def add_under(self, row: _Row) -> None:
+        """Photos of one height, with their sentences under them."""
+        x, y = 0.0, self._next_top()
+        height = (self.width - _GUTTER * (len(row) - 1)) / sum(_shape(photo) for photo, _ in row)
+        for photo, text in row[::-1] if all(right_to_left(text) for _, text in row) else row:
+            box = Box(x, y, height * _shape(photo), height)
+            measure = box.width - 4 * (len(row) - 1)
+            self._add(photo, box, Words(text, _SENTENCE, x, box.bottom + _ABOVE_WORDS, measure))
+            x += box.width + _GUTTER
+
+    def add_beside(self, row: _Row) -> None:
+        """A photo with its sentence at its foot: on the left in a first row, else on the right."""
+        ((photo, text),) = row
+        y, wide = self._next_top(), self.width * _BESIDE
+        measure = self.width - wide - _GUTTER
+        x, words_x = (self.width - wide, 0.0) if y else (0.0, wide + _GUTTER)
+        box = Box(x, y, wide, wide / _shape(photo))
+        style = _SENTENCE._replace(align="right" if y else "left")
+        top = max(y, box.bottom - self._setter.height(text, style, measure) + 4)
+        self._add(photo, box, Words(text, style, words_x, top, measure))
+
+    def _next_top(self) -> float:
+        return self.height + _BETWEEN_ROWS if self.plates else 0
+
+    def _add(self, photo: Photo, box: Box, words: Words) -> None:
+        self.plates.append(Plate(photo, box))
+        self.height = max(self.height, box.bottom)
+        if words.text:
+            self.words.append(words)
+            bottom = words.y + self._setter.height(words.text, words.style, words.width)
+            self.height = max(self.height, bottom)
 
 
 def lay_out(chapter: Chapter, area: Box, setter: Typesetter) -> list[Page]:
@@ -87,70 +121,20 @@ def _ways(
                 yield taken, _cost(stack, room), [_placed(stack, room, centred)]
 
 
-def _fit(
-    rows: list[tuple[list[tuple[Photo, str]], bool]], room: Box, setter: Typesetter
-) -> _Stack | None:
+def _fit(rows: list[tuple[_Row, bool]], room: Box, setter: Typesetter) -> _Stack | None:
     """The rows, as wide as the room's height allows."""
     steepness = sum(
         (_BESIDE if beside else 1) / sum(_shape(photo) for photo, _ in row) for row, beside in rows
     )
     width = min(room.width, room.height / steepness)
     while width >= room.width * _NARROWEST:
-        plates: list[Plate] = []
-        words: list[Words] = []
-        y = 0.0
+        stack = _Stack(width, setter)
         for row, beside in rows:
-            y = (_beside if beside else _under)(
-                row, y, width, setter, plates, words
-            ) + _BETWEEN_ROWS
-        if (excess := y - _BETWEEN_ROWS - room.height) <= 0:
-            return _Stack(plates, words, width, y - _BETWEEN_ROWS)
+            (stack.add_beside if beside else stack.add_under)(row)
+        if (excess := stack.height - room.height) <= 0:
+            return stack
         width -= excess / steepness + 0.5
     return None
-
-
-def _under(
-    row: list[tuple[Photo, str]],
-    y: float,
-    width: float,
-    setter: Typesetter,
-    plates: list[Plate],
-    words: list[Words],
-) -> float:
-    """Add photos of one height with their sentences under them, and give the row's bottom."""
-    height = (width - _GUTTER * (len(row) - 1)) / sum(_shape(photo) for photo, _ in row)
-    x, bottom = 0.0, y + height
-    for photo, text in row[::-1] if all(right_to_left(text) for _, text in row) else row:
-        box = Box(x, y, height * _shape(photo), height)
-        plates.append(Plate(photo, box))
-        if text:
-            top, measure = box.bottom + _ABOVE_WORDS, box.width - 4 * (len(row) - 1)
-            words.append(Words(text, _SENTENCE, x, top, measure))
-            bottom = max(bottom, top + setter.height(text, _SENTENCE, measure))
-        x += box.width + _GUTTER
-    return bottom
-
-
-def _beside(
-    row: list[tuple[Photo, str]],
-    y: float,
-    width: float,
-    setter: Typesetter,
-    plates: list[Plate],
-    words: list[Words],
-) -> float:
-    """Add a photo with its sentence at its foot: on the left in a first row, else on the right."""
-    ((photo, text),) = row
-    wide = width * _BESIDE
-    measure = width - wide - _GUTTER
-    x, words_x = (width - wide, 0.0) if y else (0.0, wide + _GUTTER)
-    plates.append(Plate(photo, box := Box(x, y, wide, wide / _shape(photo))))
-    height = setter.height(text, _SENTENCE, measure)
-    top = max(y, box.bottom - height + 4)
-    words.append(
-        Words(text, _SENTENCE._replace(align="right") if y else _SENTENCE, words_x, top, measure)
-    )
-    return max(box.bottom, top + height)
 
 
 def _cost(stack: _Stack, room: Box) -> float:
