@@ -20,7 +20,7 @@ from desktop.library.hints import Hints
 from desktop.library.photos import Photos
 from desktop.library.records import Health, Photo, ScanProgress, ScanReport
 from desktop.library.settings import Settings
-from desktop.library.store import Store
+from desktop.library.store import DATABASE, Store
 from desktop.library.stories import Stories
 from desktop.library.streams import Streams
 from desktop.library.thumbnails import Thumbnails
@@ -36,6 +36,7 @@ class Library:
     def __init__(self, home: Path) -> None:
         self.home = self.folder = home.absolute()
         self._store = store = Store(self.folder)
+        self.notes = store.notes
         self.photos = Photos(store)
         self.events = Events(store)
         self.trips = Trips(store)
@@ -49,10 +50,19 @@ class Library:
         self.settings = Settings(store)
         self.thumbnails = Thumbnails()
 
+    @staticmethod
+    def locate(home: Path | None = None) -> Path:
+        """The library's folder: the one given, or else the platform's place for data."""
+        return Path(home) if home else platformdirs.user_data_path("albumtale", appauthor=False)
+
+    @classmethod
+    def exists(cls, home: Path | None = None) -> bool:
+        return (cls.locate(home) / DATABASE).exists()
+
     @classmethod
     def open(cls, home: Path | None = None) -> Self:
-        """Open or create the library in a folder, by default the platform's place for data."""
-        return cls(Path(home) if home else platformdirs.user_data_path("albumtale", False))
+        """Open the library, creating it if there is none."""
+        return cls(cls.locate(home))
 
     def close(self) -> None:
         try:

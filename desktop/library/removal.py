@@ -1,5 +1,6 @@
 """Removing a folder, which keeps what the user did, and forgetting one, which erases it."""
 
+import shutil
 from collections.abc import Sequence
 
 from desktop.library.backup.rotation import start_afresh
@@ -56,6 +57,8 @@ def forget_folder(store: Store, folder: bytes) -> None:
         store.run("INSERT INTO words (words) VALUES ('rebuild')")
     sweep_thumbnails(store)
     regroup(store)
+    if store.notes.exists():
+        shutil.rmtree(store.notes)
     start_afresh(store)
     store.scrub()
 

@@ -20,6 +20,7 @@ from desktop.library import schema
 from desktop.library.problems import code_of, explaining
 from engine.errors import AlbumtaleError
 
+DATABASE = "library.db"
 PATIENCE_SECONDS = 60
 # Long work holds the lock for about a batch, then rests for longer than a waiting writer sleeps.
 BATCH_SECONDS = 0.2
@@ -42,8 +43,9 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.path = folder / "library.db"
+        self.path = folder / DATABASE
         self.thumbnails = folder / "thumbnails"
+        self.notes = folder / "photo-notes"  # what a model saw in photos, cached for learning
         self.edited = False  # the user changed something through this connection
         self._writes = 0
         with explaining(self.folder):

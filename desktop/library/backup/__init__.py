@@ -5,7 +5,7 @@ from pathlib import Path
 
 from desktop.library.backup.saving import FORMAT, KIND, describe, write
 from desktop.library.records import RestoreReport
-from desktop.library.store import Store
+from desktop.library.store import DATABASE, Store
 from engine.errors import AlbumtaleError
 
 MAX_BACKUP_BYTES = 500_000_000
@@ -19,9 +19,7 @@ class Backups:
         """Write a backup, with the writers' stories too, and return how many stories it holds."""
         if path.is_dir():
             raise AlbumtaleError(f"{path} is a folder: name a file for the backup.")
-        if path.resolve().parent == self._store.folder.resolve() and path.name.startswith(
-            "library.db"
-        ):
+        if path.resolve().parent == self._store.folder.resolve() and path.name.startswith(DATABASE):
             raise AlbumtaleError(f"{path} is the library itself: name another file.")
         if path.exists() and not overwrite:
             raise AlbumtaleError(f"{path} already exists: name another file, or use --force.")

@@ -119,9 +119,11 @@ def test_two_editors_and_two_scans_at_once(library, story, root):
 def test_several_processes_create_one_library(tmp_path):
     script = "library.settings.set(sys.argv[2], 1)"
     home = tmp_path / "new"
+    assert not Library.exists(home) and not home.exists()
     with process(script, home, "a") as first, process(script, home, "b") as second:
         assert (first.wait(60), second.wait(60)) == (0, 0)
     with Library.open(home) as library:
+        assert Library.exists(home)
         assert library.settings.get("a") == library.settings.get("b") == 1
 
 
