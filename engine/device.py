@@ -4,6 +4,7 @@ import platform
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import torch
 from torch import device as TorchDevice
@@ -11,17 +12,21 @@ from torch import dtype as DType
 
 from engine.device_report import DeviceReport
 
+Kernels = Literal["plain", "packed", "int8"]
+
 
 @dataclass(frozen=True)
 class Device:
     torch: TorchDevice
     dtype: DType
     report: DeviceReport
+    kernels: Kernels = "plain"  # for frozen layers: see `engine.nets.linear`
 
 
 def choose_device() -> Device:
     """CUDA, then MPS, then the CPU. bfloat16 only where the hardware has it."""
     warning = None
+    kernels: Kernels = "plain"
     if _cuda_works():
         kind, name, reason = "cuda", torch.cuda.get_device_name(), "An NVIDIA GPU is available."
         half = torch.cuda.is_bf16_supported(including_emulation=False)
@@ -34,9 +39,12 @@ def choose_device() -> Device:
         reason, warning = "No usable GPU was found.", _unused_card_warning()
         # oneDNN has the last word, since its instruction set can be restricted.
         half = bool(abilities.get("avx512_bf16")) and torch.ops.mkldnn._is_mkldnn_bf16_supported()
+        if abilities.get("avx2") and torch.backends.mkldnn.is_available():
+            kernels = "packed" if half else "int8"
     dtype = torch.bfloat16 if half else torch.float32
-    precision = str(dtype).removeprefix("torch.")
-    return Device(torch.device(kind), dtype, DeviceReport(kind, name, precision, reason, warning))
+    precision = "int8" if kernels == "int8" else str(dtype).removeprefix("torch.")
+    report = DeviceReport(kind, name, precision, reason, warning)
+    return Device(torch.device(kind), dtype, report, kernels)
 
 
 def _cuda_works() -> bool:

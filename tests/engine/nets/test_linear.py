@@ -1,0 +1,29 @@
+from dataclasses import replace
+
+import pytest
+import torch
+import torch.nn.functional as F
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.device import choose_device
+from engine.nets.linear import make_linear
+
+DEVICE = choose_device()
+
+
+@pytest.mark.skipif(DEVICE.kernels == "plain", reason="oneDNN's kernels are for x86")
+@pytest.mark.parametrize(("kernels", "tolerance"), [("packed", 1e-5), ("int8", 0.03)])
+@given(rows=st.integers(1, 40), biased=st.booleans(), gelu=st.booleans())
+def test_fast_layers_match_plain_ones_despite_outliers(kernels, tolerance, rows, biased, gelu):
+    torch.manual_seed(rows)
+    weight, bias = torch.randn(48, 96), torch.randn(48) if biased else None
+    x = torch.randn(2, rows, 96)
+    x[..., 5] *= 50
+    x[0, 0] = 0
+    before = x.clone()
+    layer = make_linear(weight, bias, replace(DEVICE, dtype=torch.float32, kernels=kernels))
+    expected = F.linear(x, weight, bias)
+    expected = F.gelu(expected, approximate="tanh") if gelu else expected
+    assert (layer(x, gelu) - expected).norm() < tolerance * expected.norm()
+    assert torch.equal(x, before)
