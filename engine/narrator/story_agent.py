@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.encoder import Encoder
 from engine.errors import AlbumtaleError
+from engine.habits import USUAL, Habits
 from engine.narrator.backend import Backend
 from engine.narrator.brief import TITLE_CUE, Brief
 from engine.narrator.critics import RelevanceCritic, story_score, title_score
@@ -41,8 +42,11 @@ class Assignment:
 
 
 class StoryAgent:
-    def __init__(self, backend: Backend, free: Mapping[str, float], encoder: Encoder) -> None:
+    def __init__(
+        self, backend: Backend, free: Mapping[str, float], encoder: Encoder, habits: Habits = USUAL
+    ) -> None:
         self.backend, self.free, self.critic = backend, free, RelevanceCritic(encoder)
+        self.habits = habits
         self.encode_word = lru_cache(maxsize=20_000)(backend.encode)
 
 
@@ -51,6 +55,8 @@ class Page:
 
     def __init__(self, agent: StoryAgent, job: Assignment, method: Method) -> None:
         self._agent, self._job, self._method = agent, job, method
+        self._habits = agent.habits.suited(job.brief.voice, job.sober)
+        self._free = self._habits.freeing(agent.free)
         self._session = agent.backend.session()
         self._thread = Thread()
         # Read only when the next line is needed, in one pass.
@@ -64,10 +70,12 @@ class Page:
     def sentence(self, position: int, others: Sequence[str]) -> tuple[str, np.ndarray]:
         """The photo's sentence, and its embedding."""
         job, critic, brief = self._job, self._agent.critic, self._job.brief
-        words = vocabulary(self._agent.free, brief, position, job.sober)
-        lines = self._candidates(
-            brief.cue(position), Grammar(self._agent.encode_word, words, others)
-        )
+        # A learned voice's fixed phrases are put in around the line, out of the critics' sight.
+        habits, fixed = self._habits, self._habits.beginning(position)
+        others = [habits.plain(other) for other in others]
+        words = vocabulary(self._free, brief, position, job.sober)
+        grammar = Grammar(self._agent.encode_word, words, others, habits=habits, after=fixed)
+        lines = self._candidates(f"{brief.cue(position)} {fixed}".rstrip(), grammar)
         scene = brief.scenes[position]
 
         def on_paper(line: str) -> float:
@@ -84,12 +92,13 @@ class Page:
         best = int((scores + seen * self._method.relevance_critic).argmax())
         chosen = lines[shortlist[best]]
         (self._thread,) = self._session.keep_only([chosen.thread])
-        self._unread = list(chosen.tokens[-1:])
-        return shortlist[best], vectors[best]
+        # A line of several sentences ends with the line break that the next cue begins with.
+        self._unread = list(chosen.tokens[-1:]) if habits.sentences == 1 else []
+        return habits.framed(shortlist[best], position, len(brief.scenes)), vectors[best]
 
     def title(self, sentences: Sequence[str]) -> str:
         brief = self._job.brief
-        words = vocabulary(self._agent.free, brief, None, self._job.sober)
+        words = vocabulary(self._free, brief, None, self._job.sober)
         grammar = Grammar(self._agent.encode_word, words, (), title=True)
         lines = self._candidates(TITLE_CUE, grammar)
         return max(lines, key=lambda x: title_score(x, _fluency(lines[x]), brief, sentences))

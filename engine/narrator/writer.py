@@ -8,6 +8,7 @@ import numpy as np
 
 import resources
 from engine.checkpoint import read_manifest, read_weights
+from engine.habits import Habits
 from engine.narrator.brief import Brief
 from engine.narrator.hub_backend import HubBackend
 from engine.narrator.notes import NoteTaker
@@ -26,7 +27,7 @@ class Narrator:
         self.method = Method()
         self._runtime, self.agent = runtime, agent
         self._topics = TopicAgent(runtime.encoder)
-        self._notes = NoteTaker(agent.backend, runtime.encoder)
+        self.notes = NoteTaker(agent.backend, runtime.encoder)
 
     def write(self, request: Request, on_draft: OnDraft = lambda _: None) -> Telling:
         brief, photos = Brief.of(request), self._runtime.embeddings(request.shots)
@@ -43,7 +44,7 @@ class Narrator:
             on_draft(Telling(title, topic.name, tuple(sentences)))
 
         topic = choose_topic([])
-        notes = self._notes.take([shot.path for shot in request.shots], photos, show)
+        notes = self.notes.take([shot.path for shot in request.shots], photos, show)
         scenes = tuple(replace(s, note=n.text) for s, n in zip(brief.scenes, notes, strict=True))
         brief = replace(brief, scenes=scenes)
         evidence = [note.vector for note in notes]
@@ -89,7 +90,8 @@ def load(folder: Path, runtime: Runtime) -> Narrator:
     manifest.require_base(weights.fingerprint)
     adapter = Adapter(read_weights(folder)).to(runtime.device.torch, runtime.device.dtype)
     backend = OwnBackend(SmolVLM(weights), adapter)
-    return Narrator(runtime, StoryAgent(backend, manifest.settings["free_words"], runtime.encoder))
+    free, habits = manifest.settings["free_words"], Habits.of(manifest.settings)
+    return Narrator(runtime, StoryAgent(backend, free, runtime.encoder, habits))
 
 
 def load_on(model: str, runtime: Runtime) -> Narrator:

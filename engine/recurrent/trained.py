@@ -10,6 +10,7 @@ import torch
 from engine.checkpoint import Manifest, read_manifest, read_weights, save_checkpoint
 from engine.encoder import Encoder
 from engine.errors import AlbumtaleError
+from engine.habits import USUAL, Habits
 from engine.recurrent.backbones import ConvNet, load_backbone
 from engine.recurrent.bridge import Bridge
 from engine.recurrent.storyteller import Shape, Storyteller
@@ -32,6 +33,7 @@ class Trained:
     recipe: Mapping[str, Any]  # how it was trained
     bridge: Bridge | None = None  # when it was trained on captions
     tuned: Mapping[str, torch.Tensor] = field(default_factory=dict)  # a fine-tuned backbone
+    habits: Habits = USUAL  # of its owner's voice
 
     def save(self, folder: Path) -> None:
         parts = {
@@ -45,6 +47,7 @@ class Trained:
             "recipe": self.recipe,
             "topic_words": " ".join(self.topic_words.words),
             "words": " ".join(self.words.words),
+            "habits": asdict(self.habits),
         }
         save_checkpoint(
             folder,
@@ -74,6 +77,7 @@ class Trained:
                 settings["recipe"],
                 Bridge(part("bridge.")) if part("bridge.") else None,
                 part("backbone."),
+                Habits.of(settings),
             )
         except (KeyError, TypeError, ValueError, RuntimeError, AttributeError) as error:
             raise AlbumtaleError(

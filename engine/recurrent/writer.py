@@ -6,6 +6,8 @@ from dataclasses import replace
 import torch
 
 from engine.errors import AlbumtaleError
+from engine.habits import starts_sentence
+from engine.narrator.brief import Brief
 from engine.recurrent import prose
 from engine.recurrent.backbones import SIGLIP, load_picture
 from engine.recurrent.beam import Rules, search
@@ -33,12 +35,12 @@ class RecurrentWriter:
         bias = torch.tensor([0.0 if prose.is_prose(word) else -torch.inf for word in words])
         bias[END] = 0
         once = [word.isalpha() and word not in prose.SMALL_WORDS for word in words]
-        self._rules = Rules(bias, MIN_WORDS, torch.tensor(once))
+        self._rules = Rules(bias, min(MIN_WORDS, trained.habits.shortest), torch.tensor(once))
         self.backbone = trained.load_backbone(runtime)
 
     @torch.no_grad()
     def write(self, request: Request, on_draft: OnDraft = lambda draft: None) -> Telling:
-        features = self.trained.from_photos(self._features(request.shots))
+        features = self.trained.from_photos(self.features(request.shots))
         model = self.trained.model
         cue, topics = model.plan(
             torch.stack([features, model.standardise.mean.expand_as(features)])
@@ -46,11 +48,23 @@ class RecurrentWriter:
         topic = "" if topics is None else prose.as_title(self.trained.topic_words.decode(topics)[0])
         sentences = self._sentences(cue, request)
         title = request.keep_title or topic or _plain_title(request.shots, sentences[0])
-        telling = Telling(title, topic or title, sentences)
+        telling = Telling(title, topic or title, self._framed(sentences, request))
         on_draft(telling)
         return telling
 
-    def _features(self, shots: Sequence[Shot]) -> torch.Tensor:
+    def _framed(self, sentences: Sequence[str], request: Request) -> tuple[str, ...]:
+        """With the fixed phrases of a learned voice."""
+        habits = self.trained.habits.suited(request.voice, Brief.of(request).is_sad)
+        lines = (
+            line if starts_sentence(habits.beginning(i)) else _as_clause(line)
+            for i, line in enumerate(sentences)
+        )
+        return tuple(
+            request.keep.get(i) or habits.framed(line, i, len(sentences))
+            for i, line in enumerate(lines)
+        )
+
+    def features(self, shots: Sequence[Shot]) -> torch.Tensor:
         if self.trained.backbone == SIGLIP:
             return torch.tensor(self._runtime.embeddings(shots))
         return torch.tensor(self.backbone.embed_photos([load_picture(s.path) for s in shots]))
@@ -90,6 +104,11 @@ class RecurrentWriter:
                 sentences, scores / lengths(sentences), scores.isfinite(), strict=True
             )
         ]
+
+
+def _as_clause(sentence: str) -> str:
+    """To go on from a phrase, so without a capital that it has only for coming first."""
+    return prose.as_sentence(f"so {prose.tokenise(sentence)}").removeprefix("So ")
 
 
 def _freshest(candidates: Sequence[Candidate], story: Sequence[str]) -> str | None:
