@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMimeData, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QMouseEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QWidget
 
 from desktop.library import Library
 from desktop.library.records import Photo, Stream
@@ -202,6 +202,8 @@ class MainWindow(QMainWindow):
         self.session.preferences.set(
             "window_geometry", self.saveGeometry().toBase64().toStdString()
         )
+        for dialog in self.findChildren(QDialog):
+            dialog.done(QDialog.DialogCode.Rejected)  # which ends an export that is under way
         self.hide()  # which also saves what is being typed
         self.session.close()
         event.accept()

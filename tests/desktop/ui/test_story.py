@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from desktop.export.formats import FORMATS
 from desktop.library.stories import Stories
 from desktop.ui.story.slideshow import Slideshow
 from desktop.worker import messages as m
@@ -60,6 +61,11 @@ def test_undo_shows_the_story_that_it_changes(reader):
 def test_a_story_is_copied_and_exported(reader, tmp_path):
     reader.press("Ctrl+Shift+C")
     assert all(text in QApplication.clipboard().text() for text in take(1))
+    reader.click("Export")
+    reader.dialog.formats.setCurrentRow(list(FORMATS).index("txt"))
+    reader.dialog.export_to(out := tmp_path / "rome.txt")
+    reader.until(out.exists)
+    assert all(text in out.read_text(encoding="utf-8") for text in take(1))
 
 
 def test_words_typed_just_before_quitting_survive(reader):
