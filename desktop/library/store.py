@@ -73,7 +73,7 @@ class Store:
 
     def _keep_reserve(self) -> None:
         """Even reading needs a little room, which a full disk gets back from this file."""
-        reserve, free = self.folder / "reserve", shutil.disk_usage(self.folder).free
+        reserve, free = self.folder / f"{DATABASE}-reserve", shutil.disk_usage(self.folder).free
         with suppress(OSError):
             if free < _RESERVE_BYTES:
                 reserve.unlink()

@@ -1,6 +1,7 @@
 """Where thumbnails live. They stand in for offline photos, so they are data and not a cache."""
 
 import os
+import re
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +10,8 @@ from desktop.library.records import Photo
 from desktop.library.store import Store
 
 _ABANDONED_SECONDS = 3600
+# The library may be in a folder of the user's, so nothing else is ever erased.
+_OURS = re.compile(r"\d+/(\d+-\d+|\.[0-9a-f]{16}\.part)\.jpg")
 
 
 def thumbnail_path(folder: Path, photo_id: int, revision: int) -> Path:
@@ -37,6 +40,8 @@ def sweep_thumbnails(store: Store) -> set[int]:
     present = {photo_id for name, photo_id in wanted if shelves.pop(name, None)}
     for name, shelf in shelves.items():
         stray = Path(shelf, name)
+        if not _OURS.fullmatch(stray.relative_to(store.thumbnails).as_posix()):
+            continue
         # Windows refuses to erase a file that is open. The next sweep will.
         with suppress(FileNotFoundError, PermissionError):
             being_written = name.startswith(".")

@@ -30,7 +30,7 @@ def rotate(store: Store) -> None:
 def start_afresh(store: Store) -> None:
     """Replace the automatic copies, which hold words that the user has asked to erase."""
     folder = store.private_folder("backups")
-    for pattern in ("????-??-??-????????.json", "library-version-*.db*", ".*.part.*"):
+    for pattern in (f"????-??-??-{'[0-9a-f]' * 8}.json", "library-version-*.db*", ".*.part.*"):
         for copy in folder.glob(pattern):
             copy.unlink()
     rotate(store)

@@ -84,6 +84,18 @@ def test_a_photo_with_a_copy_elsewhere_is_not_forgotten(library, story, root, tm
     assert words(library.stories.get(story.id)) == words(story)
 
 
+def test_the_users_files_beside_the_library_are_never_erased(library, story, root):
+    theirs = [
+        library.folder / name for name in ("thumbnails/1-2.jpg", "backups/2020-01-01-accounts.json")
+    ]
+    for path in theirs:
+        path.parent.mkdir(exist_ok=True)
+        path.touch()
+    library.scan()
+    library.folders.forget(root)
+    assert all(path.exists() for path in theirs)
+
+
 def test_only_a_known_folder_can_be_removed(library, story, walk, tmp_path):
     for path in (tmp_path / "typo", walk[0]):
         with pytest.raises(AlbumtaleError, match="not a folder of the library"):

@@ -182,7 +182,7 @@ def test_a_full_disk_leaves_the_last_backup_as_it_was(library, story, tmp_path):
 
 
 def test_room_is_kept_for_opening_on_a_full_disk(library, monkeypatch):
-    reserve = library.folder / "reserve"
+    reserve = library.folder / "library.db-reserve"
     assert reserve.stat().st_size > 100_000
     monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=0))
     Library.open(library.home).close()
