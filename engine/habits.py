@@ -30,9 +30,10 @@ class Habits:
     def of(cls, settings: Mapping[str, Any]) -> "Habits":
         """Those in a checkpoint's settings, which need have none."""
         try:
-            stored = settings.get("habits", {})
-            return cls(**{k: tuple(v) if isinstance(v, list) else v for k, v in stored.items()})
-        except (TypeError, AttributeError) as error:
+            stored: dict[str, Any] = dict(settings.get("habits", {}))
+            stored |= {key: tuple(v) for key, v in stored.items() if isinstance(v, list)}
+            return cls(**stored)
+        except (TypeError, ValueError) as error:
             raise AlbumtaleError(f"This writer's habits cannot be read: {error}") from error
 
     def suited(self, voice: Voice, sober: bool) -> "Habits":
