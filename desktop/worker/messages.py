@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from pathlib import Path
 from typing import Any
 
 from engine.story import DEFAULT_WRITER, Telling, Voice
@@ -59,7 +60,24 @@ class WriteStory:
     replace_own: bool = False
 
 
-Job = DescribeDevice | EmbedPhotos | EmbedQuery | WriteStory
+@dataclass(frozen=True)
+class Learn:
+    """Teach a writer the user's style. Result: a `desktop.learning.report.Report`."""
+
+    writer: str = ""  # by default the one in use
+    name: str = ""  # for the new one; by default a numbered one
+
+
+@dataclass(frozen=True)
+class Train:
+    """Train a writer on a dataset, and keep it in the library. Result: its name."""
+
+    kind: str
+    data: Path
+    small: bool = True  # the size for a processor, and not the paper's
+
+
+Job = DescribeDevice | EmbedPhotos | EmbedQuery | WriteStory | Learn | Train
 
 
 @dataclass(frozen=True)
@@ -89,6 +107,16 @@ class Progressed:
 
 
 @dataclass(frozen=True)
+class Advanced:
+    """How far learning has come in all, or training in its present stage."""
+
+    job: Job
+    stage: str
+    share: float  # from 0 to 1
+    loss: float | None = None  # of a step that has just been taken
+
+
+@dataclass(frozen=True)
 class Drafted:
     job: Job
     draft: Telling  # its sentences follow the stream's visible photos
@@ -113,4 +141,4 @@ class Cancelled:
     job: Job
 
 
-Notice = Started | Downloading | Progressed | Drafted | Finished | Failed | Cancelled
+Notice = Started | Downloading | Progressed | Advanced | Drafted | Finished | Failed | Cancelled

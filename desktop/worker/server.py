@@ -14,6 +14,7 @@ from typing import Any
 
 import torch
 
+from desktop.learning.shelf import Shelf
 from desktop.library import Library
 from desktop.worker import jobs
 from desktop.worker import messages as m
@@ -66,8 +67,20 @@ class _Server:
             case m.EmbedQuery():
                 return jobs.embed_query(self._runtime, job.text)
             case m.WriteStory():
-                writer = self._writer(job.writer)
+                writer = self._writer(Shelf(self._library.folder).resolve(job.writer))
                 return jobs.write_story(self._library, self._runtime, writer, job, self._drafted)
+            case m.Learn() | m.Train():
+                return self._make_writer(job)
+
+    def _make_writer(self, job: m.Learn | m.Train) -> Any:
+        from desktop.learning.jobs import learn_style, train_writer  # slow, and seldom needed
+
+        def moved(stage: str, done: int, total: int) -> None:
+            self._advanced(stage, done / max(total, 1), None)
+
+        if isinstance(job, m.Learn):
+            return learn_style(self._library, self._runtime, job, self._advanced)
+        return train_writer(self._library, self._runtime, job, moved)
 
     def _send(self, notice: m.Notice) -> None:
         with self._sending:
@@ -80,6 +93,12 @@ class _Server:
     def _moved(self, done: int, total: int) -> None:
         self._stop_if()
         self._send(m.Progressed(self._job, done, total))
+
+    def _advanced(self, stage: str, share: float, loss: float | None) -> None:
+        self._stop_if()
+        if loss is not None or time.monotonic() - self._reported > 0.1:
+            self._reported = time.monotonic()
+            self._send(m.Advanced(self._job, stage, share, loss))
 
     def _drafted(self, draft: Telling) -> None:
         self._stop_if()

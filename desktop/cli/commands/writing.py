@@ -8,16 +8,13 @@ import click
 
 from desktop.cli.context import App, pass_app
 from engine.errors import AlbumtaleError
-from engine.story import DEFAULT_WRITER, VOICES, Request, Shot, Voice
+from engine.story import VOICES, Request, Shot, Voice
 
 _writer = click.option(
-    "--writer",
-    default=DEFAULT_WRITER,
-    show_default=True,
-    help="A name, a trained folder or model:NAME.",
+    "--writer", help="A name, a trained folder or model:NAME. By default the one in use."
 )
 _voice = click.option(
-    "--voice", type=click.Choice(VOICES), default="we", show_default=True, help="Who tells it."
+    "--voice", type=click.Choice(VOICES), help="Who tells it. By default as chosen, or else we."
 )
 _seed = click.option("--seed", type=int, default=0, help="Another number gives another take.")
 
@@ -30,18 +27,23 @@ _seed = click.option("--seed", type=int, default=0, help="Another number gives a
 @_seed
 @pass_app
 def tell(
-    app: App, photos: tuple[Path, ...], writer: str, hint: str, voice: Voice, seed: int
+    app: App,
+    photos: tuple[Path, ...],
+    writer: str | None,
+    hint: str,
+    voice: Voice | None,
+    seed: int,
 ) -> None:
     """Write one story for 1 to 10 photos, in that order, without the library."""
     from dataclasses import replace
 
     from desktop.worker.loose_photos import shot_of
-    from engine.writers import find_writer, load_writer
+    from engine.writers import load_writer
 
-    find_writer(writer)
+    _, checkpoint, voice = _choose(app, writer, voice)
     request = Request(tuple(map(Shot, photos)), hint, voice, seed)  # refuses before any work
     request = replace(request, shots=tuple(map(shot_of, photos)))
-    story = load_writer(writer, app.runtime).write(request)
+    story = load_writer(checkpoint, app.runtime).write(request)
     told = asdict(story) | {"photos": [str(path.absolute()) for path in photos]}
     app.show(told, "\n".join([story.title, "", *story.sentences]))
 
@@ -52,19 +54,19 @@ def tell(
 @_voice
 @_seed
 @pass_app
-def write(app: App, writer: str, limit: int | None, voice: Voice, seed: int) -> None:
+def write(app: App, writer: str | None, limit: int | None, voice: Voice | None, seed: int) -> None:
     """Write the stories that are missing, newest first."""
     from desktop.worker.jobs import write_story
     from desktop.worker.messages import WriteStory
     from engine.photo import UnreadablePhoto
-    from engine.writers import find_writer, load_writer
+    from engine.writers import load_writer
 
-    find_writer(writer)
+    writer, checkpoint, voice = _choose(app, writer, voice)
     library, written = app.library, list[int]()
     if not library.photos.count():
         raise AlbumtaleError("The library has no photos: add some with `albumtale scan FOLDER`.")
     if limit != 0 and library.streams.unwritten(1):
-        model = load_writer(writer, app.runtime)
+        model = load_writer(checkpoint, app.runtime)
         for stream_id in _unwritten(app, limit):
             try:
                 job = WriteStory(stream_id, writer, voice, seed)
@@ -75,6 +77,19 @@ def write(app: App, writer: str, limit: int | None, voice: Voice, seed: int) -> 
                 break
     titles = [f"{story.id}  {story.title}" for story in library.stories.each(written)]
     app.show({"written": written}, "\n".join(titles) or "No story is missing.")
+
+
+def _choose(app: App, writer: str | None, voice: Voice | None) -> tuple[str, str, Voice]:
+    """The writer's name, what the engine calls it, and the voice. Creates no library."""
+    from desktop.learning.choice import Choice, chosen
+    from desktop.learning.shelf import Shelf
+    from desktop.library import Library
+
+    usual = chosen(app.library) if Library.exists(app.home) else Choice()
+    shelf, name = Shelf(Library.locate(app.home)), usual.writer if writer is None else writer
+    if (kept := shelf.find(name)) and kept.name != usual.writer:
+        voice = voice or kept.voice
+    return kept.name if kept else name, shelf.resolve(name), voice or usual.voice
 
 
 def _unwritten(app: App, limit: int | None) -> Iterator[int]:

@@ -1,0 +1,1 @@
+"""Learning the user's style from the library, and the named writers that come of it."""
