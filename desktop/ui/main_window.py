@@ -52,10 +52,9 @@ class MainWindow(QMainWindow):
         session.history.revisited.connect(self._show_story)
         session.photos_wanted.connect(self._view)
         session.settings_wanted.connect(lambda: self.go("settings"))
+        session.learning_wanted.connect(lambda: self.go("learning"))
         session.preferences.changed.connect(self._follow_preference)
         session.scanner.progressed.connect(self._scan_moved)
-        roots: Feed[list[Path]] = Feed(session.desk, self, self._show_roots)
-        roots.follow(_roots)
         if not self.restoreGeometry(
             QByteArray.fromBase64(session.preferences["window_geometry"].encode())
         ):
@@ -63,6 +62,11 @@ class MainWindow(QMainWindow):
             self.resize(screen * 0.85)
             if screen.height() < _ROOMY_SCREEN:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
+
+    def begin_work(self) -> None:
+        """Start what goes on behind the pages: watching, rescanning and writing."""
+        Feed[list[Path]](self.session.desk, self, self._show_roots).follow(_roots)
+        self.session.resume()
 
     @cached_property
     def welcome(self) -> WelcomePage:

@@ -4,8 +4,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtGui import QAction, QContextMenuEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu
 
 from desktop.ui import housekeeping
 from desktop.ui.look.theme import APPEARANCES
@@ -18,6 +18,13 @@ if TYPE_CHECKING:
     from desktop.ui.main_window import MainWindow
 
 Key, Role = QKeySequence.StandardKey, QAction.MenuRole
+
+
+def _show_context_menu() -> None:
+    """Only Windows has this key by itself, and many keyboards have no Menu key."""
+    if widget := QApplication.focusWidget():
+        point, reason = widget.rect().center(), QContextMenuEvent.Reason.Keyboard
+        QApplication.sendEvent(widget, QContextMenuEvent(reason, point, widget.mapToGlobal(point)))
 
 
 class Menus(QObject):
@@ -46,6 +53,7 @@ class Menus(QObject):
         self.redo = action(edit, "Redo", session.history.redo, Key.Redo, "Ctrl+Shift+Z")
         edit.addSeparator()
         action(edit, "Search", self._search, Key.Find)
+        action(window, "Show the menu", _show_context_menu, "Shift+F10")
         session.history.indexChanged.connect(self._name_steps)
         self._name_steps()
 
@@ -60,6 +68,7 @@ class Menus(QObject):
 
         self.selection, self.story = bar.addMenu("Se&lection"), bar.addMenu("&Story")
         self._write_all = action(window, "Write all stories", session.backlog.start, "Ctrl+Shift+W")
+        self._learn = action(window, "Learn my style", session.learning_wanted.emit)
         for menu, fill in ((self.selection, self._fill_selection), (self.story, self._fill_story)):
             menu.addAction(self._write_all)  # macOS leaves an empty menu out of the bar
             menu.aboutToShow.connect(fill)
@@ -104,4 +113,4 @@ class Menus(QObject):
         if isinstance(menu := getattr(self._window.page, "menu", None), QMenu):
             self.story.addActions(menu.actions())
             self.story.addSeparator()
-        self.story.addAction(self._write_all)
+        self.story.addActions([self._write_all, self._learn])

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from desktop import wording
 from desktop.library import Library
 from desktop.library.records import ScanReport
+from desktop.ui.learning.learner import Learner
 from desktop.ui.services.backlog import Backlog
 from desktop.ui.services.desk import Desk
 from desktop.ui.services.history import History, Step
@@ -33,6 +34,7 @@ class Session(QObject):
     event_wanted = Signal(int, int)  # an event's id, and one of its streams' or 0
     photos_wanted = Signal(object, int)  # to be viewed, from this position
     settings_wanted = Signal()
+    learning_wanted = Signal()
 
     def __init__(self, library: Library, make_worker: MakeWorker) -> None:
         super().__init__()
@@ -45,6 +47,7 @@ class Session(QObject):
         self.models = Models(library.home, make_worker, self)
         self.scribe = Scribe(self.models, self.preferences)
         self.backlog = Backlog(self.desk, self.models, self.scribe, self.preferences)
+        self.learner = Learner(library, make_worker, self.desk, self.preferences)
         self._offline: tuple[Path, ...] = ()
         self._announced: set[str] = set()
         self._looking_failed = self._look_again = False
@@ -54,6 +57,8 @@ class Session(QObject):
         self.scanner.failed.connect(self._scan_failed)
         self.models.noticed.connect(self._announce_download)
         self.scribe.ended.connect(self._story_ended)
+        self.learner.finished.connect(self._learned)
+        self.learner.failed.connect(lambda message: self.warned.emit(message, None))
         self.backlog.stalled.connect(self._backlog_stalled)
         self.backlog.completed.connect(self._backlog_completed)
 
@@ -86,6 +91,7 @@ class Session(QObject):
     def close(self) -> None:
         self.history.blockSignals(True)  # it would announce its own destruction
         self.models.close()
+        self.learner.close()
         self.scanner.close()
         self.pictures.close()
         self.desk.close()
@@ -153,6 +159,9 @@ class Session(QObject):
         elif isinstance(outcome, Failed) and not self.scribe.is_behind(outcome.job):
             job = cast(WriteStory, outcome.job)
             self.warned.emit(outcome.message, ("Try again", lambda: self.scribe.retry(job)))
+
+    def _learned(self, message: str) -> None:
+        self.told.emit(message, ("Show", self.learning_wanted.emit))
 
     def _backlog_stalled(self, message: str) -> None:
         self.warned.emit(f"Writing is paused. {message}", ("Try again", self.backlog.start))

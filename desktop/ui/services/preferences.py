@@ -12,7 +12,6 @@ _DEFAULTS: dict[str, Any] = {
     "appearance": "system",
     "voice": "we",
     "writer": DEFAULT_WRITER,
-    "writer_folders": [],
     "window_geometry": "",
     "write_all": "idle",
 }

@@ -1,9 +1,7 @@
 """Settings: the folders, the writing, the device and its models, and the skipped files."""
 
-from pathlib import Path
-
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QListWidget, QScrollArea, QWidget
+from PySide6.QtGui import QShowEvent, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QScrollArea, QWidget
 
 from desktop import wording
 from desktop.library import Library
@@ -15,15 +13,19 @@ from desktop.ui.services.models import Outcome
 from desktop.ui.session import Session
 from desktop.ui.settings.panel import Panel, entry
 from desktop.ui.story.menu import VOICE_NAMES, writer_names
-from desktop.ui.timeline.folder_commands import choose_folder, folder_dialog, remove_folder
-from desktop.ui.widgets.basics import STRETCH, Button, column, label, row
+from desktop.ui.timeline.folder_commands import choose_folder, remove_folder
+from desktop.ui.widgets.basics import STRETCH, Button, column, label, plain_list, row
 from desktop.ui.widgets.export import export
 from desktop.worker.messages import DescribeDevice, Failed, Finished, Priority
 from engine import hub
-from engine.writers import find_writer
 
 _SKIPPED_SHOWN = 500
 Facts = tuple[list[Folder], list[int], list[Skipped], int]
+
+
+class _Chooser(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the page must not change what passes under the pointer
 
 
 class SettingsPage(QScrollArea):
@@ -42,7 +44,7 @@ class SettingsPage(QScrollArea):
             entry(
                 "Writer",
                 "The model that writes them.",
-                Button("Add…", self._add_writer),
+                Button("Manage…", session.learning_wanted.emit),
                 self.writer,
             ),
             entry("Appearance", "", self.appearance),
@@ -65,11 +67,12 @@ class SettingsPage(QScrollArea):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._sizes.refresh()
+        self._show_choices()
         if not self._described:
             self._session.models.submit(DescribeDevice(), Priority.ON_SCREEN, self._show_device)
 
     def _chooser(self, name: str, preference: str, names: dict[str, str]) -> QComboBox:
-        box = QComboBox()
+        box = _Chooser()
         box.setAccessibleName(name)
         box.setMinimumWidth(210)
         self._offer(box, preference, names)
@@ -87,17 +90,6 @@ class SettingsPage(QScrollArea):
         self._offer(self.writer, "writer", writer_names(self._session))
         self._offer(self.appearance, "appearance", APPEARANCES)
 
-    def _add_writer(self) -> None:
-        preferences = self._session.preferences
-
-        def adopt(folder: Path) -> None:
-            preferences.set("writer_folders", sorted({*preferences["writer_folders"], str(folder)}))
-            preferences.set("writer", str(folder))
-
-        folder_dialog(self, "Choose the folder of a trained writer").fileSelected.connect(
-            lambda folder: self._session.desk.ask(lambda _: find_writer(folder), adopt)
-        )
-
     def _show(self, facts: Facts) -> None:
         folders, kept, skipped, skipped_count = facts
         entries = [self._folder(folder) for folder in folders]
@@ -109,10 +101,8 @@ class SettingsPage(QScrollArea):
         if not skipped:
             self.skipped.fill(entry("Nothing was skipped"))
             return
-        files = QListWidget()
-        files.setObjectName("plain")
-        files.setAccessibleName("Skipped files")
-        files.addItems([f"{each.path.name}: {each.reason}\n{each.path.parent}" for each in skipped])
+        lines = [f"{each.path.name}: {each.reason}\n{each.path.parent}" for each in skipped]
+        files = plain_list("Skipped files", lines)
         files.setFixedHeight(min(len(skipped), 5) * files.sizeHintForRow(0) + 16)
         more = f"The first {len(skipped)} are listed." if skipped_count > len(skipped) else ""
         self.skipped.fill(entry(f"{wording.count(skipped_count, 'file')} left out", more), files)

@@ -16,7 +16,7 @@ from engine.story import MAX_PHOTOS
 from engine.writers import shipped_writers
 
 VOICE_NAMES = {"we": "We went…", "I": "I went…", "neutral": "Neither “we” nor “I”"}
-_WRITER_NAMES = {
+WRITER_NAMES = {
     "narrator": "Narrator",
     "tavst": "Topic-aware (TAVST)",
     "srt": "Show, Reward and Tell",
@@ -24,9 +24,9 @@ _WRITER_NAMES = {
 
 
 def writer_names(session: Session) -> dict[str, str]:
-    names = {name: _WRITER_NAMES.get(name, name) for name in shipped_writers()}
-    for folder in (*session.preferences["writer_folders"], session.preferences["writer"]):
-        names.setdefault(folder, Path(folder).name)
+    names = {name: WRITER_NAMES.get(name, name) for name in shipped_writers()}
+    names |= {kept.name: kept.name for kept in session.learner.shelf.all()}
+    names.setdefault(chosen := session.preferences["writer"], Path(chosen).name)
     return names
 
 

@@ -79,6 +79,7 @@ class Browser(QWidget):
             "folder": lambda: GalleryPage(session, "Events in this folder", years=True),
             "search": lambda: SearchPage(session),
             "settings": lambda: SettingsPage(session),
+            "learning": self._learning,
         }
         if name not in self._pages:
             self._pages[name] = makers[name]()
@@ -86,6 +87,11 @@ class Browser(QWidget):
         self._stack.setCurrentWidget(self._pages[name])
         self.setFocusProxy(self._pages[name])
         return self._pages[name]
+
+    def _learning(self) -> QWidget:
+        from desktop.ui.learning.page import LearningPage
+
+        return LearningPage(self._session)
 
     def _gallery(self, place: str, read: Read, title: str, advice: str) -> GalleryPage:
         page = GalleryPage(self._session, PLACES[place][0])

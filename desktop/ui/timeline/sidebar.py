@@ -21,7 +21,7 @@ PLACES = {
     "favourites": ("Favourites", "heart"),
     "hidden": ("Hidden", "hidden"),
 }
-Place = str | Path  # one of PLACES, "settings", or a folder
+Place = str | Path  # one of PLACES, "settings", "learning", or a folder
 Tree = dict[Path | None, list[Folder]]  # the folders in each folder; the roots under None
 
 
@@ -74,10 +74,11 @@ class Sidebar(QFrame):
             "Add a folder", lambda: choose_folder(session, self), glyph="plus", look="quiet"
         )
         settings = Button("Settings", session.settings_wanted.emit, glyph="settings", look="quiet")
-        for button in (add, settings):
+        learn = Button("Learn my style", session.learning_wanted.emit, glyph="hint", look="quiet")
+        for button in (add, learn, settings):
             button.setStyleSheet("text-align: left")
         name = label(" Albumtale", fonts.serif(1.65, italic=True))
-        parts = (4, name, 8, self.search, 8, self.list, add, settings, 6, self.write_all)
+        parts = (4, name, 8, self.search, 8, self.list, add, learn, settings, 6, self.write_all)
         self.setLayout(column(*parts, spacing=2, margins=(12, 12)))
         session.backlog.progressed.connect(self._follow_backlog)
         self._tint()
@@ -142,7 +143,7 @@ class Sidebar(QFrame):
                 item.setExpanded(True)
 
     def _offer_menu(self, point: QPoint) -> None:
-        item = self.list.itemAt(point)
+        item = self.list.currentItem()  # a right click has made it current
         if isinstance(item, _Item) and isinstance(folder := item.place, Path):
             menu, session = passing_menu(self), self._session
             action(menu, "Hide this folder", lambda: hide_folder(session, folder))

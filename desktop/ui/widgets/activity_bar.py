@@ -39,10 +39,12 @@ class ActivityBar(QFrame):
         self.cancel = Button("Cancel", backlog.cancel, glyph="close", look="quiet")
         self.indexing = _Meter("Indexing")
         self.writing = _Meter("Writing all stories", self.pause, self.cancel)
-        self.setLayout(row(self.indexing, STRETCH, self.writing, margins=(18, 2)))
+        self.learning = _Meter("Training a writer")
+        self.setLayout(row(self.indexing, self.learning, STRETCH, self.writing, margins=(18, 2)))
         self.setMinimumHeight(36)
         for signal in (session.scanner.progressed, session.models.noticed, backlog.progressed):
             signal.connect(self._refresh)
+        session.learner.progressed.connect(self._refresh)
         self._refresh()
 
     def _pause_or_resume(self) -> None:
@@ -53,7 +55,9 @@ class ActivityBar(QFrame):
         indexing, writing = self._indexing(), self._writing()
         self.indexing.report(*indexing)
         self.writing.report(*writing)
-        self.setVisible(bool(indexing[0] or writing[0]))
+        learner = self._session.learner
+        self.learning.report(learner.status, round(100 * learner.share), 100)
+        self.setVisible(bool(indexing[0] or writing[0] or learner.job))
 
     def _indexing(self) -> tuple[str, int, int]:
         models = self._session.models

@@ -49,6 +49,13 @@ def test_an_edit_is_saved_undone_and_redone(reader):
     assert reader.story()[:2] == ["<b>Ours</b> & more", "We were early."]
 
 
+def test_pasted_text_keeps_its_letters_and_loses_its_line_breaks(reader):
+    QApplication.clipboard().setText("Über 東京\nשלום 👩‍👧")
+    reader.sentence(0).setFocus()
+    reader.press("Ctrl+A", "Ctrl+V", "Return")
+    assert reader.story()[1] == stored(reader)[1] == "Über 東京 שלום 👩‍👧"
+
+
 def test_undo_shows_the_story_that_it_changes(reader):
     reader.type(reader.spread.title, "Mine")
     reader.press("Esc")
@@ -119,13 +126,14 @@ def test_hint_voice_and_writer_reach_the_worker(reader, worker):
     reader.click("Hint")
     reader.answer("Anna turned forty")
     assert worker.requests[-1].hint == "Anna turned forty"
-    reader.session.preferences.set("writer_folders", ["/somewhere/mine"])
+    (kept := reader.session.learner.shelf.folder / "1").mkdir(parents=True)
+    (kept / "version.json").write_text('{"name": "mine"}')
     reader.menu("Story", "Voice", "I went…")
     reader.menu("Story", "Writer", "mine")
     assert reader.story() == take(4)
     reader.restart()
     reader.click_tile(1)
-    assert (worker.done[-1].voice, worker.done[-1].writer) == ("I", "/somewhere/mine")
+    assert (worker.done[-1].voice, worker.done[-1].writer) == ("I", "mine")
 
 
 def test_photos_are_dragged_into_order_with_their_sentences(reader):
