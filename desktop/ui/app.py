@@ -23,6 +23,8 @@ from desktop.ui.services.models import MakeWorker
 from desktop.ui.session import Session
 from desktop.worker.client import ModelWorker
 
+_FIRST_SCREEN_MS = 500  # for which it has the processor to itself
+
 
 def run(library: Library, folders: Sequence[Path]) -> None:
     """Show the window until it is closed."""
@@ -33,6 +35,7 @@ def run(library: Library, folders: Sequence[Path]) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
     sys.excepthook = _reporter(window)
+    QTimer.singleShot(_FIRST_SCREEN_MS, window, window.begin_work)
     if folders:
         window.session.scan(list(folders))
     try:
@@ -58,7 +61,6 @@ def open_window(library: Library, make_worker: MakeWorker = ModelWorker) -> Main
     session = Session(library, make_worker)
     window = MainWindow(session, Theme(session.preferences["appearance"]))
     window.show()
-    session.resume()
     return window
 
 

@@ -42,6 +42,8 @@ def prepare(photos, scratch, writer):
 
 def launch(scratch, tour):
     environment = os.environ | {"ALBUMTALE_LIBRARY": str(scratch / "library")}
+    # An installed program has its bytecode; here the first launch writes it.
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     if sys.platform == "linux" and not environment.get("DISPLAY"):
         environment.setdefault("QT_QPA_PLATFORM", "offscreen")
     module = "tests.benchmarks.window_tour"
@@ -59,7 +61,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder).resolve()
         prepare(options.photos, scratch, options.writer)
-        launches = [launch(scratch, tour=False) for _ in range(5)]
+        launches = [launch(scratch, tour=False) for _ in range(6)][1:]
         tour = launch(scratch, tour=True)
     usable, busy = (statistics.median(run[key] for run in launches) for key in ("usable", "busy"))
     print(f"| {options.photos:,} photos, {tour['screen']} | Measured | Processor time | Target |")

@@ -88,6 +88,8 @@ class GalleryPage(QWidget):
                 self.view.clearSelection()
             self.view.setCurrentIndex(index)
             self.view.ring(True)
+            if not (tile := self.view.visualRect(index)).contains(point):
+                point = tile.center()
         if self._in_hand():
             menu = passing_menu(self)
             self.commands.fill(menu)

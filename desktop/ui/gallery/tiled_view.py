@@ -108,7 +108,7 @@ class TiledView(QListView):
 
     def moveCursor(self, action: _Move, modifiers: Qt.KeyboardModifier) -> QModelIndex:
         row, last, page = self.currentIndex().row(), len(self.plan.tiles) - 1, self.height()
-        if last < 0 or row < 0:
+        if last < 0 or (row < 0 and action not in (_Move.MoveHome, _Move.MoveEnd)):
             return self.items.index(next(iter(self.in_sight()), 0))
         distances = {
             _Move.MoveUp: -1,

@@ -2,38 +2,55 @@
 
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import cast
 
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QBuffer, QByteArray, QRect, QSize, Qt
+from PySide6.QtGui import QImage, QImageReader
 
 from desktop.library.records import Photo
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
+from engine.errors import AlbumtaleError
 
 Size = tuple[int, int]
 _STRETCH = 1.1  # how far a thumbnail can be enlarged before it looks soft
+_STRIP = 64  # rows
+_CUT = (0.5, 0.38)  # what must be cut comes less from the top, where the faces are
 
 
 def from_thumbnail(path: Path, size: Size) -> tuple[QImage, bool]:
-    """The image, and whether it is sharp at this size."""
-    from engine.photo import load_photo
+    """The image, and whether it is sharp at this size.
 
-    image = load_photo(path)
-    return _cover(image, size), max(size[0] / image.width, size[1] / image.height) <= _STRETCH
+    A thumbnail is already upright and sRGB, so Qt reads it, and the first screen does not wait
+    for the photo loader's imports.
+    """
+    source = QBuffer()
+    source.setData(QByteArray(path.read_bytes()))
+    reader = QImageReader(source, b"jpeg")
+    stored = reader.size()
+    scaled = stored.scaled(QSize(*size), Qt.AspectRatioMode.KeepAspectRatioByExpanding)
+    spare = scaled - QSize(*size)
+    reader.setQuality(100)  # which here means smooth scaling
+    reader.setScaledSize(scaled)
+    reader.setScaledClipRect(
+        QRect(int(spare.width() * _CUT[0]), int(spare.height() * _CUT[1]), *size)
+    )
+    image = reader.read()
+    if image.isNull():
+        raise AlbumtaleError(f"The thumbnail {path} is damaged.")
+    return image, scaled.width() <= stored.width() * _STRETCH
 
 
 def from_original(photo: Photo, size: Size) -> QImage:
+    from PIL import ImageOps
+
     from engine.photo import load_photo
 
     scale = max(size[0] / photo.width, size[1] / photo.height)
-    return _cover(load_photo(photo.path, math.ceil(max(photo.width, photo.height) * scale)), size)
-
-
-def _cover(image: "Image", size: Size) -> QImage:
-    from PIL import ImageOps
-
-    # What must be cut comes more from the bottom than the top, where the faces are.
-    pixels = ImageOps.fit(image, size, centering=(0.5, 0.38)).tobytes()
-    borrowed = QImage(pixels, *size, 3 * size[0], QImage.Format.Format_RGB888)
-    return borrowed.convertToFormat(QImage.Format.Format_RGB32)
+    image = load_photo(photo.path, math.ceil(max(photo.width, photo.height) * scale))
+    image = ImageOps.fit(image, size, centering=_CUT)
+    result = QImage(*size, QImage.Format.Format_RGB32)
+    pixels, stride = cast(memoryview, result.bits()), result.bytesPerLine()
+    # In strips, because copying holds Python's lock, and the window's thread needs it too.
+    for top in range(0, size[1], _STRIP):
+        strip = image.crop((0, top, size[0], min(top + _STRIP, size[1]))).convert("RGBA")
+        pixels[top * stride : (top + strip.height) * stride] = strip.tobytes("raw", "BGRA")
+    return result

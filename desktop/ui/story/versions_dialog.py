@@ -4,12 +4,12 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QListWidget, QScrollArea, QWidget
+from PySide6.QtWidgets import QDialog, QScrollArea, QWidget
 
 from desktop import wording
 from desktop.library.records import Version
 from desktop.ui.look import fonts
-from desktop.ui.widgets.basics import STRETCH, Button, column, label, row
+from desktop.ui.widgets.basics import STRETCH, Button, column, label, plain_list, row
 
 _CHANGES = {
     "written": "Written for you",
@@ -54,14 +54,9 @@ class VersionsDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Earlier versions")
         self._versions = worth_listing(versions)
-        self.list = QListWidget()
-        self.list.setObjectName("plain")
-        self.list.setAccessibleName("Versions")
+        lines = [f"{_CHANGES.get(v.change, '')}\n{wording.moment(v.saved)}" for v in self._versions]
+        self.list = plain_list("Versions", lines)
         self.list.setFixedWidth(240)
-        for version in self._versions:
-            self.list.addItem(
-                f"{_CHANGES.get(version.change, '')}\n{wording.moment(version.saved)}"
-            )
         self._title, self._text = label("", fonts.serif(1.9)), label("", fonts.serif(1.25))
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         paper, scroll = QWidget(), QScrollArea(widgetResizable=True)

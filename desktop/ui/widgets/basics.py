@@ -5,7 +5,15 @@ from html import escape
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QKeyEvent
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QListWidget,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from desktop.ui.look import theme
 from desktop.ui.look.glyphs import glyph_icon
@@ -29,6 +37,15 @@ def label(
         made.setFont(font)
     if centred:
         made.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return made
+
+
+def plain_list(name: str, lines: list[str]) -> QListWidget:
+    made = QListWidget()
+    made.setObjectName("plain")
+    made.setAccessibleName(name)
+    made.ensurePolished()  # or its rows are measured without their padding
+    made.addItems(lines)
     return made
 
 

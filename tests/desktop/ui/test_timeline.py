@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QDate, QPoint, Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QApplication, QCheckBox
 
 from desktop.ui.widgets.prompt import TimeField
 
@@ -80,6 +80,14 @@ def test_the_keyboard_reaches_a_photo_and_comes_back(user):
     assert viewer.photos[viewer.position].path.name == "3.jpg"
     user.press("Esc", "Esc")
     assert user.cards()[::2] == ["Rome", "Oslo"]
+
+
+def test_the_keyboard_opens_the_menu_of_the_marked_card(user):
+    user.press("End", "Shift+F10")
+    menu = QApplication.activePopupWidget()
+    user.choose(menu, "Add to favourites")
+    menu.close()
+    assert [event.favourite for event in user.gallery.subjects] == [False, False, True]
 
 
 def test_on_this_day_favourites_and_folders(user):

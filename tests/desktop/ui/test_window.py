@@ -1,6 +1,7 @@
 import threading
 
 import pytest
+from PIL import Image
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAccessible, QColor
 from PySide6.QtWidgets import QApplication, QListWidget, QToolButton, QWidget
@@ -82,7 +83,11 @@ def test_pictures_are_decoded_off_the_thread_at_the_size_shown(newcomer, tmp_pat
         decoded.append((path.name, threading.current_thread()))
         return load(path, longest)
 
-    make_photo(tmp_path / "large.jpg", "2020-01-01T10:00:00", size=(1800, 1200))
+    make_photo(
+        tmp_path / "large.jpg",
+        "2020-01-01T10:00:00",
+        image=Image.new("RGB", (1800, 1200), (200, 90, 20)),
+    )
     newcomer.library.scan([tmp_path])
     (photo,) = newcomer.library.photos.each()
     photo.thumbnail.unlink()
@@ -92,6 +97,8 @@ def test_pictures_are_decoded_off_the_thread_at_the_size_shown(newcomer, tmp_pat
     pictures, size = user.session.pictures, QSize(900, 600)
     user.until(lambda: pictures.get(picture_of(photo), size, user.window) and not pictures.pending)
     assert pictures.get(picture_of(photo), size, user.window).size() == size
+    corner = pictures.get(picture_of(photo), size, user.window).toImage().pixelColor(899, 599)
+    assert corner.getRgb() == pytest.approx((200, 90, 20, 255), abs=3)
     assert "large.jpg" in dict(decoded)
     assert threading.main_thread() not in [thread for _, thread in decoded]
 

@@ -21,6 +21,7 @@ class User:
     def start(self):
         self.window = open_window(self.library, self.worker)
         self.session = self.window.session
+        self.window.begin_work()
         self.window.showNormal()
         self.window.resize(1280, 720)
         self.rest()
