@@ -17,10 +17,10 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch.utils.tensorboard import SummaryWriter
 
 from engine.errors import AlbumtaleError
 from training import processes
+from training.curves import drawing
 from training.state import (
     State,
     load_state,
@@ -147,10 +147,10 @@ class Trainer:
         scaler = torch.GradScaler(self._device.type, enabled=self.precision == torch.float16)
         saved = time.monotonic()
         with ExitStack() as stack:
-            curves = None
+            draw = None
             if processes.is_first():
                 folder = self.out / CURVES_FOLDER / stage.name
-                curves = stack.enter_context(SummaryWriter(folder, purge_step=state.step + 1))
+                draw = stack.enter_context(drawing(folder, state.step + 1))
             while state.step < stage.steps:
                 figures = self._step(stage, state.step, optimizer, scaler)
                 state.step += 1
@@ -161,9 +161,8 @@ class Trainer:
                     figures["validation"] = self._validate(stage.validate, state)
                 if is_last or time.monotonic() - saved >= self.save_every:
                     saved = save()
-                if curves:
-                    for name, figure in figures.items():
-                        curves.add_scalar(name, figure, state.step)
+                if draw:
+                    draw(state.step, figures)
                     try:
                         self.on_progress(f"Training: {stage.name}", state.step, stage.steps)
                     except BaseException:

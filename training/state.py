@@ -40,7 +40,10 @@ def save_state(path: Path, state: State) -> None:
     for leftover in path.parent.glob(".*.part*"):  # of a run that was killed while saving
         leftover.unlink()
     with replacing(path) as temporary:
-        save_file(tensors, temporary, metadata={"state": json.dumps(facts)})
+        try:
+            save_file(tensors, temporary, metadata={"state": json.dumps(facts)})
+        except SafetensorError as error:  # its name for a full disk
+            raise AlbumtaleError(f"Could not write {path}: {error}") from error
 
 
 def load_state(path: Path) -> State | None:
