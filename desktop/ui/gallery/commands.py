@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from functools import partial
 
 from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices
@@ -12,7 +13,7 @@ from desktop.library import Library
 from desktop.library.records import Event, Photo, Stream, Trip
 from desktop.ui.gallery import steps
 from desktop.ui.gallery.sheet import Subject, title_of
-from desktop.ui.services.history import reversible
+from desktop.ui.services.history import Step
 from desktop.ui.session import Session
 from desktop.ui.story.making import make_story
 from desktop.ui.timeline.sheets import trip_name
@@ -122,39 +123,30 @@ class Commands(QObject):
         )
 
     def rename(self) -> None:
-        subjects, history = self.in_hand(), self._session.history
+        subjects = self.in_hand()
         if len(subjects) == 1 and isinstance(event := subjects[0], Event):
-            ask_text(
-                self._owner,
-                "Rename event",
-                "Without a name, an event goes by the title of its story.",
-                event.name or "",
-                example=title_of(event),
-                verb="Rename",
-                then=lambda name: history.do("Rename event", steps.rename(event, name)),
+            why = "Without a name, an event goes by the title of its story."
+            self._ask_name(
+                "Rename event", why, event.name, title_of(event), partial(steps.rename, event)
             )
 
     def _rename_trip(self, trip_id: int) -> None:
         def ask(trips: list[Trip]) -> None:
             for trip in trips:
-                ask_text(
-                    self._owner,
-                    "Rename trip",
-                    "Without a name, a trip goes by its places.",
-                    trip.name or "",
-                    example=trip_name(trip),
-                    verb="Rename",
-                    then=lambda name: rename(name, trips[0].name or ""),
+                why = "Without a name, a trip goes by its places."
+                self._ask_name(
+                    "Rename trip", why, trip.name, trip_name(trip), partial(steps.rename_trip, trip)
                 )
 
-        def rename(new: str, old: str) -> None:
-            step = reversible(
-                lambda library: library.trips.rename(trip_id, new),
-                lambda library: library.trips.rename(trip_id, old),
-            )
-            self._session.history.do("Rename trip", step)
-
         self._session.desk.ask(lambda lib: [t for t in lib.trips.all() if t.id == trip_id], ask)
+
+    def _ask_name(
+        self, title: str, why: str, old: str | None, shown: str, step: Callable[[str], Step]
+    ) -> None:
+        def rename(name: str) -> None:
+            self._session.history.do(title, step(name))
+
+        ask_text(self._owner, title, why, old or "", example=shown, verb="Rename", then=rename)
 
     def change_date(self) -> None:
         subjects = self.in_hand()

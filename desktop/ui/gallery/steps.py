@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from desktop.library import Library
-from desktop.library.records import Event, HideRule, Photo
+from desktop.library.records import Event, HideRule, Photo, Trip
 from desktop.ui.gallery.sheet import Subject
 from desktop.ui.services.history import Step, reversible
 
@@ -69,6 +69,13 @@ def rename(event: Event, name: str) -> Step:
     return reversible(
         lambda library: library.events.rename(_id_now(library, event), name),
         lambda library: library.events.rename(_id_now(library, event), event.name or ""),
+    )
+
+
+def rename_trip(trip: Trip, name: str) -> Step:
+    return reversible(
+        lambda library: library.trips.rename(trip.id, name),
+        lambda library: library.trips.rename(trip.id, trip.name or ""),
     )
 
 

@@ -153,7 +153,7 @@ def test_an_event_that_is_opened_goes_ahead_of_the_indexing(newcomer, outing):
     user, worker = newcomer, newcomer.worker
     worker.held = True
     drop(user.start(), outing)
-    user.until(lambda: worker.queue)
+    user.until(lambda: worker.queue and user.gallery.subjects)
     user.click_tile(0)
     assert worker.next == m.EmbedPhotos(user.library.events.timeline()[0].id)
     worker.run()

@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import numpy as np
 from PySide6.QtCore import QDate, QPoint, Qt
@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox
 
 from desktop.ui.widgets.prompt import TimeField
+from tests.albums import make_album
 
 CARDS = ["Rome", "Paris", "Oslo"]
 
@@ -29,6 +30,26 @@ def test_events_are_cards_under_years_that_a_screen_reader_can_read(user):
     assert [section.title for section, _ in view.plan.headings] == ["2024", "2022", "2016"]
     card = QAccessible.queryAccessibleInterface(view).child(0)
     assert card.text(QAccessible.Text.Name) == "Rome, 10 August 2024, 8 photos"
+
+
+def test_a_trip_reads_from_its_first_day_and_is_renamed(newcomer, tmp_path):
+    user, home = newcomer, (45.76, 4.84)
+    for week in range(30):
+        make_album(
+            tmp_path / f"home{week}",
+            str(datetime(2021, 1, 3, 12) + timedelta(weeks=week)),
+            1,
+            position=home,
+        )
+    for day in (3, 4, 5):
+        make_album(tmp_path / f"away{day}", f"2021-08-0{day} 12:00", 4, position=(41.9, 12.48))
+    user.library.scan([tmp_path])
+    user.start()
+    assert [event.start.day for event in user.gallery.subjects[:3]] == [3, 4, 5]
+    user.tile_menu(0, "Rename the trip…")
+    user.answer("Our holiday")
+    trip, _ = user.gallery.view.plan.headings[1]
+    assert (trip.title, trip.note, trip.count) == ("Our holiday", "3–5 August 2021", 3)
 
 
 def test_the_scrubber_goes_to_a_year(user):
