@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
+from filelock import FileLock
 from PIL import Image
 
 from desktop.library import Library, schema
@@ -38,10 +39,11 @@ def generated_library(photos: int, parent: Path | None = None) -> Path:
     """
     folder = (parent or Path(tempfile.gettempdir())).resolve() / f"albumtale-generated-{photos}"
     marker, layout = folder / "complete", b"".join(step.read_bytes() for step in schema.STEPS)
-    if not marker.exists() or marker.read_bytes() != layout:
-        shutil.rmtree(folder, ignore_errors=True)
-        _generate(folder, photos)
-        marker.write_bytes(layout)
+    with FileLock(f"{folder}.lock"):
+        if not marker.exists() or marker.read_bytes() != layout:
+            shutil.rmtree(folder, ignore_errors=True)
+            _generate(folder, photos)
+            marker.write_bytes(layout)
     return folder / "library"
 
 

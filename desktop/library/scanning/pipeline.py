@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from os import fsencode
 from pathlib import Path
 
@@ -68,7 +69,9 @@ class _Regrouping:
         self._on_progress(progress)
 
     def catch_up(self) -> None:
-        regroup(self._store, lambda: self._on_progress(ScanProgress("grouping", 0, 0)))
+        report = partial(self._on_progress, ScanProgress("grouping", 0, 0))
+        report()
+        regroup(self._store, report)
 
 
 @contextmanager
