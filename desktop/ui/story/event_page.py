@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QMenu, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QMenu, QProgressBar, QStackedWidget, QTabBar, QWidget
 
 from desktop import wording
 from desktop.library import Library
@@ -41,6 +41,9 @@ class EventPage(QWidget):
         self.tabs.setAccessibleName("Chapters and photos")
         self.tabs.currentChanged.connect(lambda n: self._turn_to(self.tabs.tabData(n)))
         self.status = label(tone="muted", wrap=False)
+        self._pulse = QProgressBar(maximum=0, textVisible=False)
+        self._pulse.setFixedWidth(56)
+        self._pulse.setAccessibleName("Writing")
         self.take = Button("Another take", self._take_or_stop, glyph="retry", look="quiet")
         self._story_buttons = [
             self.take,
@@ -57,7 +60,17 @@ class EventPage(QWidget):
         back = Button("Back", self.left.emit, glyph="back", look="quiet")
         buttons = (*self._story_buttons, self.like, more)
         bar = row(
-            back, 10, self.tabs, STRETCH, self.status, 8, *buttons, spacing=2, margins=(14, 4)
+            back,
+            10,
+            self.tabs,
+            STRETCH,
+            self._pulse,
+            8,
+            self.status,
+            8,
+            *buttons,
+            spacing=2,
+            margins=(14, 4),
         )
         self._stack, self._blank = QStackedWidget(), QWidget()
         for each in (self._blank, self.spread, self.gallery):
@@ -158,6 +171,10 @@ class EventPage(QWidget):
                 else "Looking at the photos…"
             )
         self.status.setText(status)
+        self._pulse.setVisible(bool(status))
+        if self.spread.preparing != self._starter.preparing and tale.id:
+            self.spread.preparing = self._starter.preparing
+            self.spread.show_words()
         dress = ("Another take", "retry") if tale.begun else ("Write the story", "pen")
         self.take.dress(*(("Stop", "close") if status else dress))
         for button in self._story_buttons:

@@ -30,6 +30,7 @@ class Spread(QScrollArea):
         self.sentences: dict[int, ProseEdit] = {}
         self._slots: list[QRect] = []
         self._story_id, self._arranging = 0, False
+        self.preparing = False  # whether writing is about to begin
         self._paper = QWidget()
         self.setWidget(self._paper)
         self._dateline = label(tone="accent", centred=True)
@@ -92,10 +93,10 @@ class Spread(QScrollArea):
                 )
                 if asked or not line.text:
                     texts[n] = draft.sentences[n]
-        self._arranging = True
-        self.title.show_text(title, "Finding a title…" if jobs else "Add a title")
+        self._arranging, coming = True, jobs or self.preparing
+        self.title.show_text(title, "Finding a title…" if coming else "Add a title")
         for photo_id, text in zip(tale.photo_ids, texts, strict=True):
-            self.sentences[photo_id].show_text(text, "Writing…" if jobs else "Write a sentence")
+            self.sentences[photo_id].show_text(text, "Writing…" if coming else "Write a sentence")
         self._arranging = False
         self._arrange()
 

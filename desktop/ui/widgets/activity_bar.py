@@ -35,6 +35,7 @@ class ActivityBar(QFrame):
         super().__init__()
         self.setObjectName("activity")
         self._session, backlog = session, session.backlog
+        self._to_see = 0
         self.pause = Button("Pause", self._pause_or_resume, glyph="pause", look="quiet")
         self.cancel = Button("Cancel", backlog.cancel, glyph="close", look="quiet")
         self.indexing = _Meter("Indexing")
@@ -67,7 +68,12 @@ class ActivityBar(QFrame):
         if scan := self._session.scanner.progress:
             return _counted(_STAGES[scan.stage], scan.done, scan.total)
         if isinstance(looked := models.latest.get(EmbedPhotos()), Progressed) and looked.total:
-            return _counted("Looking at your photos", looked.done, looked.total)
+            # After giving way to a story, the job counts again from what is left.
+            self._to_see = max(self._to_see, looked.total)
+            seen = self._to_see - looked.total + looked.done
+            return _counted("Looking at your photos", seen, self._to_see)
+        if EmbedPhotos() not in models.latest:
+            self._to_see = 0
         return "", 0, 0
 
     def _writing(self) -> tuple[str, int, int]:
