@@ -1,5 +1,6 @@
 """The two critics that choose among candidates. Scores are on one scale, and higher is better."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,17 +8,26 @@ import numpy as np
 from engine.encoder import Encoder
 from engine.narrator.brief import Brief
 from engine.narrator.lexicon import Vocabulary
-from engine.narrator.words import content_words, lower_words, phrases, with_inflections
+from engine.narrator.notes import subject_of
+from engine.narrator.words import FUNCTION, content_words, lower_words, phrases, with_inflections
 
 _LIKENESS = 25.0  # per unit of cosine; candidates differ by about 0.03
 _CLAIM = 0.8
-_OFF_SUBJECT = 1.0
-_FLUENCY = 1.5  # per unit of mean log probability
+_OFF_SUBJECT = 0.7
+_FALSE_LINK = 1.5
+_FLUENCY = 3.5  # per unit of mean log probability
 _CAPTION = 0.25
 _ECHO = 0.5
+_FILLER = 0.3
 _FACT = 0.6
 _PERSON = 3.0
 
+# These say that a photo shows the same kind of thing as the one before.
+_REFERS_BACK = re.compile(
+    r"^(?:It|They)\b|\b(?:[Aa]nother|(?:next|last|other|[Tt]his|\w+er) one|of them|bigger|smaller)\b"
+)
+_RELATING = FUNCTION - {"a", "an", "and", "of", "the", "to"}
+_FILLERS = {"whole", "only", "one", "own", "too", "entire"}  # the adapter reaches for these
 _OPENERS = {"began", "begin", "started", "start", "opened", "first"}
 _CLOSERS = {"ended", "end", "finished", "finish", "last", "finally", "final", "closed", "lastly"}
 
@@ -28,12 +38,18 @@ class RelevanceCritic:
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
 
-    def by_words(self, line: str, vocabulary: Vocabulary, subject: str) -> float:
-        """Against the notes: it should name something in them, and claim nothing else."""
-        words = content_words(line)
-        claims = sum(vocabulary.risks.get(word, 0.0) for word in words)
-        off_subject = words.isdisjoint(with_inflections(content_words(subject)))
-        return -_CLAIM * claims - _OFF_SUBJECT * off_subject
+    def by_words(self, line: str, vocabulary: Vocabulary, brief: Brief, position: int) -> float:
+        """Against the notes: it should name this one's subject, and claim nothing else."""
+        words, scene = content_words(line), brief.scenes[position]
+        score = -_CLAIM * sum(vocabulary.risks.get(word, 0.0) for word in words)
+        subject = with_inflections(subject_of(scene.note))
+        anything = with_inflections(content_words(f"{scene.note} {scene.caption}"))
+        if not scene.people:
+            score -= _OFF_SUBJECT * (words.isdisjoint(subject) + words.isdisjoint(anything))
+        before = content_words(brief.scenes[position - 1].note if position else "")
+        if subject.isdisjoint(before) and _REFERS_BACK.search(line):
+            score -= _FALSE_LINK
+        return score
 
     def by_sight(self, lines: Sequence[str], photo: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Against the photo itself. Also gives the lines' embeddings."""
@@ -50,7 +66,8 @@ def story_score(
     score = _FLUENCY * fluency
     # A caption in the past tense is no story.
     score -= _CAPTION * len(phrases(words, 4) & phrases(lower_words(scene.note), 4))
-    score -= _ECHO * sum(words.count(word) - 1 for word in content)
+    score -= 2 * _ECHO * sum(words.count(word) - 1 for word in content)
+    score -= _FILLER * sum(word in _FILLERS for word in words)
     for other in others:
         before = lower_words(other)
         score -= _ECHO * len(phrases(words, 3) & phrases(before, 3))
@@ -76,6 +93,14 @@ def title_score(line: str, fluency: float, brief: Brief, sentences: Sequence[str
     told = with_inflections(content_words(" ".join([*sentences, brief.topic, brief.hint])))
     score = _FLUENCY * fluency - _ECHO * sum(words.count(word) - 1 for word in content)
     score -= _FACT * len(content - told) + _FACT * (not 2 <= len(words) <= 6)
+    # Two things from different photos make a false title: "Puffins in the Harbor".
+    for i, word in enumerate(words):
+        rest = set(words[i + 1 :]) & content
+        facts = content_words(f"{brief.place} {brief.month} {brief.hint} {brief.topic}")
+        if word in _RELATING and rest.isdisjoint(facts):
+            notes = (with_inflections(content_words(scene.note)) for scene in brief.scenes)
+            score -= _FALSE_LINK * (not any(content <= note for note in notes))
+    score -= _FALSE_LINK * (content <= content_words(brief.topic))  # it would fit any such story
     return score + _FACT * sum(
         not content.isdisjoint(content_words(fact)) for fact in (brief.hint, brief.place)
     )

@@ -4,29 +4,39 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import dropwhile, takewhile
 from pathlib import Path
 
 import numpy as np
 
 from engine.encoder import Encoder
 from engine.narrator.backend import Backend, OnStep
-from engine.narrator.words import DANGLING, content_words, with_inflections
+from engine.narrator.words import DANGLING, FUNCTION, content_words, lower_words, with_inflections
 from engine.photo import load_photo
 from engine.runtime import PICTURE_SIZE
 
 # From here on the model lists the background or admires the scene.
 CLUTTER = re.compile(
-    r", (?:with|surrounded|creating|showcasing|adding|featuring|set|which|while|possibly|likely)\b"
+    r", (?:with|surrounded|creating|showcasing|adding|featuring|set|which|while|possibly|likely|its|their|his|her|\w+ing)\b"
     r"| (?:is|are) (?:the main|shown|captured|visible|depicted|seen)\b| that$"
+    r"| (?:indicat|advertis|promot|announc|resembl|suggest)\w+"
 )
+_CLOTHES = re.compile(
+    r" (?:in|(?:is |are )?wearing|dressed in) (?:an? )?(?:\w+ and )?(?:[\w-]+ ){0,2}?"
+    r"(?:[\w-]*shirt|jacket|sweater|hoodie|jeans|pants|shorts|coat|tie|glasses)s?\b"
+    r"(?! of| and)"
+)
+# What a sign is for is a guess at its text.
+_SIGN = re.compile(r"\b(?:sign|poster|banner|plaque)s?(?= (?:for|of|that|showing|displaying) )")
 _BACKGROUND = re.compile(r"(?:.*)(,? (?:with|and|against) .* in the (?:background|distance).*)")
 # Where a further detail begins. A note may be cut at any of these.
 _DETAIL = re.compile(
     r"(?:,? (?:with|and|while|next to|in front of|near|holding|wearing|surrounded by|including))+ "
-    r"|, (?=\w+ing )"
 )
+_FRAME = re.compile(r"^.{0,20}?\b(?:group|view|close-up|photo|image|picture|pair|expanse) of ")
 _UNFINISHED = DANGLING | {"in", "on", "to", "front", "next", "is", "are"}
 _MIN_WORDS = 4
+_GAIN_PER_WORD = 0.001  # SigLIP 2 favours a bare label, which leaves nothing to tell
 _REMEMBERED = 500  # notes, so that a rewrite or another take need not look again
 # What a detail must add to the cosine with the photo, to stay. The model's mistakes differ from
 # one reading to the next, so a detail that another reading has too gets the benefit of the doubt.
@@ -60,7 +70,8 @@ class NoteTaker:
         """Take the reading that fits the photo best, then drop the details that do not help it."""
         whole = list(dict.fromkeys(map(tidy, readings)))
         vectors = self._encoder.embed_texts(whole)
-        best = int((vectors @ photo).argmax())
+        richness = _GAIN_PER_WORD * np.array([len(content_words(text)) for text in whole])
+        best = int((vectors @ photo + richness).argmax())
         options = [*shortenings(whole[best]), whole[best]]
         vectors = np.vstack([self._encoder.embed_texts(options[:-1]), vectors[best]])
         fits = vectors @ photo
@@ -77,7 +88,9 @@ class NoteTaker:
 
 def tidy(reading: str) -> str:
     """The reading as a sentence, without its background and any unfinished end."""
-    text = CLUTTER.split(reading)[0]
+    text = _CLOTHES.sub("", CLUTTER.split(reading)[0])
+    if sign := _SIGN.search(text):
+        text = text[: sign.end()]
     if background := _BACKGROUND.fullmatch(text):
         text = text[: background.start(1)]
     words = text.strip(" ,-").split()
@@ -92,6 +105,14 @@ def tidy(reading: str) -> str:
     }:
         words.pop()
     return " ".join(words).rstrip(",") + "."
+
+
+def subject_of(note: str) -> set[str]:
+    """The last word of the note's first phrase, and the one before if that may be a verb."""
+    words = lower_words(_FRAME.sub("", note))
+    start = dropwhile(FUNCTION.__contains__, words)
+    phrase = list(takewhile(lambda word: word not in FUNCTION, start))
+    return set(phrase[-2:] if phrase and phrase[-1].endswith(("ing", "s", "ed")) else phrase[-1:])
 
 
 def shortenings(note: str) -> list[str]:

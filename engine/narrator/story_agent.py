@@ -19,7 +19,7 @@ from engine.nets.session import Thread
 
 _CANDIDATES = 10
 _SHORTLIST = 4  # these are shown to SigLIP 2, which costs far more than reading words
-_TEMPERATURES = (0.8, 1.0, 1.3, 1.6, 2.0, 2.0, 2.0, 2.0)  # the next is tried if no line got through
+_TEMPERATURES = (0.7, 1.0, 1.3, 1.6, 2.0, 2.0, 2.0, 2.0)  # the next is tried if no line got through
 
 
 @dataclass(frozen=True)
@@ -76,14 +76,13 @@ class Page:
         words = vocabulary(self._free, brief, position, job.sober)
         grammar = Grammar(self._agent.encode_word, words, others, habits=habits, after=fixed)
         lines = self._candidates(f"{brief.cue(position)} {fixed}".rstrip(), grammar)
-        scene = brief.scenes[position]
 
         def on_paper(line: str) -> float:
             score = 0.0
             if self._method.story_critic:
                 score += story_score(line, _fluency(lines[line]), brief, position, others)
             if self._method.relevance_critic:
-                score += critic.by_words(line, words, f"{scene.note} {scene.caption}")
+                score += critic.by_words(line, words, brief, position)
             return score
 
         shortlist = sorted(lines, key=on_paper, reverse=True)[:_SHORTLIST]

@@ -1,4 +1,6 @@
-"""Stories and embeddings beside stock transformers, at the same precision, taking turns.
+"""Stories and embeddings beside stock transformers, taking turns.
+
+The peer runs in bfloat16 where the device has it, and else in float32.
 
 python -m tests.benchmarks.models [FOLDER]
 """
@@ -19,7 +21,7 @@ from engine.story import Request, Shot
 from engine.writers import load_writer
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
-STORIES = 4
+STORIES = 3
 PROMPT = "Write a title, and a sentence for each photo, that tell a story."
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from engine.narrator.brief import Brief, Scene
-from engine.narrator.critics import story_score
-from engine.narrator.lexicon import learn_risks, vocabulary
-from engine.narrator.notes import shortenings, tidy
+from engine.narrator.critics import RelevanceCritic, story_score, title_score
+from engine.narrator.lexicon import Vocabulary, learn_risks, vocabulary
+from engine.narrator.notes import shortenings, subject_of, tidy
 from engine.story import Request, Shot
 
 
@@ -17,6 +17,8 @@ from engine.story import Request, Shot
     [
         (" A geyser erupts, surrounded", "A geyser erupts."),
         (" A cow in a field with mountains in the background", "A cow in a field."),
+        (" A man in a blue shirt is holding a cake", "A man is holding a cake."),
+        (" A poster for a museum in the town", "A poster."),
         (" A rocky cliff is the main", "A rocky cliff."),
         (" A man standing in front of a", "A man standing."),
     ],
@@ -28,6 +30,30 @@ def test_tidy(reading, note):
 def test_details_come_off_from_the_end():
     note = "A man at a table with a cake and a dog."
     assert shortenings(note) == ["A man at a table.", "A man at a table with a cake."]
+
+
+def test_the_subject_of_a_note():
+    assert subject_of("A group of puffins are gathered on a cliff.") == {"puffins"}
+    assert subject_of("A large geyser erupts in a field.") == {"geyser", "erupts"}
+
+
+def test_another_needs_a_first():
+    def score(earlier):
+        brief = Brief((Scene(earlier), Scene("A boat.")))
+        return RelevanceCritic(None).by_words("Another boat came.", Vocabulary({}, set()), brief, 1)
+
+    assert score("A red boat at a pier.") > score("A cow.")
+
+
+def test_a_title_does_not_join_two_photos_falsely():
+    brief, told = (
+        Brief((Scene("A harbor."), Scene("Puffins on a cliff."))),
+        ["harbor puffins cliff"],
+    )
+    true, false = (
+        title_score(f"Puffins {x}", 0, brief, told) for x in ("on a Cliff", "in a Harbor")
+    )
+    assert true > false
 
 
 def test_facts_that_differ_between_photos_are_not_told():
