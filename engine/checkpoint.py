@@ -39,11 +39,12 @@ def save_checkpoint(
     folder: Path, manifest: Manifest, weights: Mapping[str, "torch.Tensor"]
 ) -> None:
     """Write the manifest last, so that a folder which has one is whole."""
-    from safetensors.torch import save_file
+    from safetensors.torch import save
 
     folder.mkdir(parents=True, exist_ok=True)
     with replacing(folder / WEIGHTS) as path:
-        save_file({name: w.detach().cpu().contiguous() for name, w in weights.items()}, path)
+        # Written by Python, so that a full disk is an ordinary OSError.
+        path.write_bytes(save({name: w.detach().cpu().contiguous() for name, w in weights.items()}))
     with replacing(folder / MANIFEST) as path:
         path.write_text(json.dumps({"format": FORMAT, **asdict(manifest)}, indent=1) + "\n")
 

@@ -12,6 +12,7 @@ import torch.nn.functional as F
 from PIL import Image
 
 from engine.files import replacing
+from engine.nets.attention import attention
 from engine.nets.tower import Mlp, Tower, VisionTower, join_heads, split_heads
 from engine.nets.weights import Weights
 
@@ -31,7 +32,7 @@ class _PhotoEncoder:
     def __call__(self, images: Sequence[Image.Image]) -> torch.Tensor:
         x = self.tower.look(images)
         parts = self.query.expand(len(x), 1, -1), x @ self.keys.T, x @ self.values.T
-        pooled = F.scaled_dot_product_attention(*(split_heads(p, self.tower.heads) for p in parts))
+        pooled = attention(*(split_heads(part, self.tower.heads) for part in parts))
         return self.mlp(self.out(join_heads(pooled) + self.value_bias))[:, 0]
 
 

@@ -1,7 +1,7 @@
 """All that the story agent is told, and the text that tells it, in training and in use alike."""
 
 import bisect
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from engine.narrator.words import SAD, lower_words
@@ -13,6 +13,10 @@ _MONTHS = (
 )
 _HOURS = (5, 11, 14, 18, 22)
 _TIMES = ("night", "morning", "midday", "afternoon", "evening", "night")
+_LOW_SUN = (
+    *(("sunrise", "sunset"), ("at dawn", "at dusk"), ("rising sun", "setting sun")),
+    *((f"sun {up}", f"sun {down}") for up, down in (("rises", "sets"), ("rising", "setting"))),
+)
 # More than this would not fit in one sentence.
 _CAPTION_WORDS = 40
 _PEOPLE = 4
@@ -29,6 +33,15 @@ class Scene:
     time: str = ""
     people: tuple[str, ...] = ()
     caption: str = ""
+
+    def noted(self, note: str) -> "Scene":
+        """With this note. A picture cannot tell sunrise from sunset, but the clock can."""
+        for dawn, dusk in _LOW_SUN:
+            if self.time == "morning":
+                note = note.replace(dusk, dawn)
+            elif self.time in ("afternoon", "evening"):
+                note = note.replace(dawn, dusk)
+        return replace(self, note=note)
 
 
 @dataclass(frozen=True)

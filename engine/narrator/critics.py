@@ -24,7 +24,7 @@ _PERSON = 3.0
 
 # These say that a photo shows the same kind of thing as the one before.
 _REFERS_BACK = re.compile(
-    r"^(?:It|They)\b|\b(?:[Aa]nother|(?:next|last|other|[Tt]his|\w+er) one|of them|bigger|smaller)\b"
+    r"^(?:It|They)\b|\b(?:[Aa]nother|(?:next|last|[Tt]his|\w+er) one|of them|bigger|smaller)\b"
 )
 _RELATING = FUNCTION - {"a", "an", "and", "of", "the", "to"}
 _FILLERS = {"whole", "only", "one", "own", "too", "entire"}  # the adapter reaches for these

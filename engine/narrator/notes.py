@@ -17,7 +17,8 @@ from engine.runtime import PICTURE_SIZE
 
 # From here on the model lists the background or admires the scene.
 CLUTTER = re.compile(
-    r", (?:with|surrounded|creating|showcasing|adding|featuring|set|which|while|possibly|likely|its|their|his|her|\w+ing)\b"
+    r", (?:with|surrounded|creating|showcasing|adding|featuring|set|which|while|possibly"
+    r"|likely|its|their|his|her|\w+ing)\b"
     r"| (?:is|are) (?:the main|shown|captured|visible|depicted|seen)\b| that$"
     r"| (?:indicat|advertis|promot|announc|resembl|suggest)\w+"
 )

@@ -45,7 +45,7 @@ class Narrator:
 
         topic = choose_topic([])
         notes = self.notes.take([shot.path for shot in request.shots], photos, show)
-        scenes = tuple(replace(s, note=n.text) for s, n in zip(brief.scenes, notes, strict=True))
+        scenes = tuple(s.noted(n.text) for s, n in zip(brief.scenes, notes, strict=True))
         brief = replace(brief, scenes=scenes)
         evidence = [note.vector for note in notes]
         topic = choose_topic(evidence)

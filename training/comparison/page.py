@@ -75,7 +75,9 @@ def write_study(first: Path, second: Path, out: Path, kind: str, seed: int) -> i
     if (out / KEY).exists() or (out / PAGE).exists():
         raise AlbumtaleError(f"{out} holds a study already: name another folder.")
     pairs, name = blind_pairs(first, second, seed), secrets.token_hex(4)
-    pages = jinja2.Environment(loader=jinja2.PackageLoader("training.comparison", "."), autoescape=True)
+    pages = jinja2.Environment(
+        loader=jinja2.PackageLoader("training.comparison", "."), autoescape=True
+    )
     page = pages.get_template("study.html.jinja").stream(
         name=name, pairs=pairs, questions=QUESTIONS[kind], picture=_picture
     )

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.errors import AlbumtaleError
-from training.data.stories import parsing, read_json
 from training.comparison.page import KEY, QUESTIONS
+from training.data.stories import parsing, read_json
 
 _Z = 1.96
 

@@ -63,6 +63,11 @@ def test_facts_that_differ_between_photos_are_not_told():
     assert [scene.time for scene in brief.scenes] == ["midday", "night"]
 
 
+def test_the_clock_tells_sunrise_from_sunset():
+    notes = [Scene(time=time).noted("A sunrise.").note for time in ("evening", "morning", "")]
+    assert notes == ["A sunset.", "A sunrise.", "A sunrise."]
+
+
 def test_a_person_belongs_to_their_own_photo():
     brief = Brief((Scene("A woman.", people=("Paris Lee",)), Scene("A beach.")))
     names = [vocabulary({}, brief, position, False).names for position in (0, 1, None)]
