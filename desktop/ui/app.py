@@ -1,6 +1,5 @@
 """Starting and ending the application."""
 
-import gc
 import os
 import signal
 import sys
@@ -21,6 +20,7 @@ from desktop.ui.main_window import MainWindow
 from desktop.ui.requirements import NO_DISPLAY
 from desktop.ui.services.models import MakeWorker
 from desktop.ui.session import Session
+from desktop.ui.tuning import tune
 from desktop.worker.client import ModelWorker
 
 _FIRST_SCREEN_MS = 500  # for which it has the processor to itself
@@ -30,7 +30,7 @@ def run(library: Library, folders: Sequence[Path]) -> None:
     """Show the window until it is closed."""
     app = start_qt()
     window = open_window(library)
-    gc.freeze()  # or every full collection walks all of Qt's bindings, for longer than a frame
+    tune(app)
     window.closed.connect(app.quit)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
@@ -45,8 +45,6 @@ def run(library: Library, folders: Sequence[Path]) -> None:
 
 
 def start_qt() -> QApplication:
-    # Each of Qt's many calls into Python can wait this long for a thread that is busy.
-    sys.setswitchinterval(0.0005)
     usual = qInstallMessageHandler(_without_abort)
     app = QApplication(["albumtale"])
     qInstallMessageHandler(usual)

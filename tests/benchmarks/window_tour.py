@@ -65,13 +65,17 @@ class Tour:
         self.figures |= {"usable": time.time() - float(sys.argv[1]), "busy": time.process_time()}
         if len(sys.argv) < 3:
             return
+        import numpy as np
+
         from desktop.worker.messages import Drafted
+        from tests.benchmarks.library_generator import FINGERPRINT, WIDTH
 
         def count(notice):
             self.figures["drafts"] += isinstance(notice, Drafted)
 
         self.session.models.noticed.connect(count)
         before = library.photos.count()
+        yield  # the imports and the count above are the benchmark's, not the window's
         self.session.scan([Path(sys.argv[2])])
         self.phase = "scrolling while indexing"
         yield from self.wait(10, each_frame=self.scroll)
@@ -91,7 +95,12 @@ class Tour:
 
         self.phase = "searching"
         self.window.browser.sidebar.searched.emit("boats at sunset")
+        # The real query only meets the few photos embedded so far. This one loads all the rest.
+        found, query = [], np.full(WIDTH, WIDTH**-0.5, np.float32)
+        self.session.desk.ask(lambda lib: lib.search("waves", query, FINGERPRINT), found.extend)
         yield from self.wait(5)
+        yield from self.wait(20, lambda: found)
+        assert found
         self.phase = None
         self.figures["added"] = library.photos.count() - before
 

@@ -26,7 +26,7 @@ class Viewer(QWidget):
         super().__init__()
         self._pictures = session.pictures
         self.photos: list[Photo] = []
-        self.position = 0
+        self.position, self._heading = 0, 1
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.commands = Commands(
             session, self, lambda: self.photos[self.position : self.position + 1]
@@ -54,11 +54,12 @@ class Viewer(QWidget):
         session.pictures.loaded.connect(self._repaint)
 
     def open(self, photos: list[Photo], position: int) -> None:
-        self.photos = list(photos)
+        self.photos, self.position = list(photos), position
         self._go(position)
 
     def _go(self, position: int) -> None:
         if 0 <= position < len(self.photos):
+            self._heading = -1 if position < self.position else 1
             self.position, photo_id = position, self.photos[position].id
             self._describe()
             self._feed.follow(lambda library: library.photos.get(photo_id))
@@ -107,12 +108,10 @@ class Viewer(QWidget):
         return fitted(photo.width, photo.height, self.rect().adjusted(14, _BAR, -14, -14))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        # The newest request is decoded first, so the neighbours are asked for before the photo.
-        for each in (self.position - 1, self.position + 1):
-            if 0 <= each < len(self.photos):
-                self._pictures.get(
-                    picture_of(self.photos[each]), self._frame(self.photos[each]).size(), self
-                )
+        # The newest request is decoded first, so the next photo is asked for before this one.
+        if 0 <= (ahead := self.position + self._heading) < len(self.photos):
+            coming = self.photos[ahead]
+            self._pictures.get(picture_of(coming), self._frame(coming).size(), self)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), NIGHT)
             for photo in self.commands.in_hand():

@@ -186,8 +186,8 @@ class Feed(QObject, Generic[T]):
             if read is not self._read or edits != self._desk.edits:
                 self._stale = True  # overtaken: showing it would flash the old state
             else:
-                # A scan changes the library all the time: reading it gets a fifth of that time.
-                self._rest.start(round(min(4 * seconds, 5) * 1000))
+                # A scan changes the library all the time: reading it gets a tenth of that time.
+                self._rest.start(round(min(9 * seconds, 8) * 1000))
                 if differs:
                     self._last = [value]
                     self._show(value)

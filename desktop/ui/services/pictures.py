@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QSize, Signal
+from PySide6.QtCore import QObject, QSize, QTimer, Signal
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QWidget
 
@@ -18,8 +18,9 @@ from desktop.ui.services.courier import Courier
 from desktop.ui.services.decoding import Size, from_original, from_thumbnail
 from desktop.ui.services.desk import EXPECTED_ERRORS
 
-_CACHE_BYTES = 64_000_000  # or two and a half screens, if that is more
-_QUEUE = 120  # older requests than these have scrolled out of sight
+_CACHE_BYTES = 40_000_000  # or a little over two windows full, if that is more
+_CALM_MS = 200
+_QUEUE = 200  # older requests than these have scrolled out of sight
 
 
 class Picture(NamedTuple):
@@ -74,6 +75,10 @@ class Pictures(QObject):
         self._rough: set[Request] = set()  # cached, but still to be sharpened
         self._failed: set[Request] = set()
         self.pending: set[Request] = set()
+        # Originals wait until the scrolling stops: most of what passes is never looked at.
+        self._calm = QTimer(self, singleShot=True, interval=_CALM_MS)
+        self._calm.timeout.connect(self._sharpen)
+        self._put_off: set[int] = set()
         self._thumbnails, self._originals = _Queue(), _Queue()
         # One thread for originals: each can take hundreds of megabytes while it is decoded.
         self._threads = [
@@ -86,7 +91,7 @@ class Pictures(QObject):
     def get(self, picture: Picture, size: QSize, widget: QWidget) -> QPixmap | None:
         """The best there is so far to cover `size` in `widget`. `loaded` announces better."""
         ratio, screen = widget.devicePixelRatioF(), widget.window().size()
-        self._limit = max(self._limit, round(10 * screen.width() * screen.height() * ratio**2))
+        self._limit = max(self._limit, round(9 * screen.width() * screen.height() * ratio**2))
         request = (
             picture,
             (max(round(size.width() * ratio), 1), max(round(size.height() * ratio), 1)),
@@ -95,6 +100,9 @@ class Pictures(QObject):
         if request not in self.pending and request not in self._failed:
             if not known:
                 self._enqueue(self._thumbnails, request)
+                self._calm.start()
+            elif request in self._rough and self._calm.isActive():
+                self._put_off.add(picture.id)
             elif request in self._rough:
                 self._enqueue(self._originals, request)
         if known:
@@ -114,6 +122,11 @@ class Pictures(QObject):
         self._originals.close()
         for thread in self._threads:
             thread.join(0.2)  # one may be stuck on a drive that has gone
+
+    def _sharpen(self) -> None:
+        """Whatever is still in sight is painted again, and so asks again."""
+        while self._put_off:
+            self.loaded.emit(self._put_off.pop())
 
     def _enqueue(self, queue: _Queue, request: Request) -> None:
         self.pending.add(request)

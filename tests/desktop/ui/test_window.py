@@ -95,11 +95,11 @@ def test_pictures_are_decoded_off_the_thread_at_the_size_shown(newcomer, tmp_pat
     user = newcomer.start()
     user.session.photos_wanted.emit([photo], 0)
     pictures, size = user.session.pictures, QSize(900, 600)
+    user.until(lambda: "large.jpg" in dict(decoded))
     user.until(lambda: pictures.get(picture_of(photo), size, user.window) and not pictures.pending)
     assert pictures.get(picture_of(photo), size, user.window).size() == size
     corner = pictures.get(picture_of(photo), size, user.window).toImage().pixelColor(899, 599)
     assert corner.getRgb() == pytest.approx((200, 90, 20, 255), abs=3)
-    assert "large.jpg" in dict(decoded)
     assert threading.main_thread() not in [thread for _, thread in decoded]
 
     gone = Picture(999, tmp_path / "gone.jpg")
