@@ -48,6 +48,7 @@ class MainWindow(QMainWindow):
         self._start_at(self.browser if self._has_folders else self.welcome)
         session.warned.connect(self.banner.warn)
         session.told.connect(self.banner.tell)
+        session.history.indexChanged.connect(self.banner.let_pass)  # its Undo is out of date
         session.event_wanted.connect(self.open_event)
         session.history.revisited.connect(self._show_story)
         session.photos_wanted.connect(self._view)

@@ -37,6 +37,9 @@ class GalleryDelegate(QStyledItemDelegate):
 
     def paint_heading(self, painter: QPainter, rect: QRect, section: Section) -> None:
         px, left, width = self._px, rect.left(), rect.width()
+        if not section.title:  # a rule, to show where a trip ends
+            painter.fillRect(left, rect.top(), width, 1, theme.colour(theme.RULE))
+            return
         baseline = rect.bottom() - px(20 if section.major else 18)
         if section.overline:
             font, ink = fonts.capitals(0.8 * self._scale), theme.colour(theme.ACCENT)

@@ -79,7 +79,8 @@ def arrange(
             layout.headings.append((section, (margin, top, span, tall)))
             top += tall
         elif not under_heading:
-            top += px(16)
+            layout.headings.append((section, (margin, top, span, px(36))))
+            top += px(36)
         under_heading = not section.count
         if section.cards:
             gap, rows = px(22), _card_rows(section.count, span, px)

@@ -31,20 +31,25 @@ class Scrubber(QScrollBar):
     def _labels(self) -> list[tuple[int, int, float]]:
         """The years that there is room to print, each with its offset and position."""
         labels: list[tuple[int, int, float]] = []
-        for year, offset in self._years:
+        current, room = self._current_year(), self.fontMetrics().height() + 2
+        for year, offset in sorted(self._years, key=lambda mark: mark[0] != current):
             y = self.position_of(offset)
-            if not labels or y - labels[-1][2] >= self.fontMetrics().height() + 4:
+            if all(abs(y - other) >= room for _, _, other in labels):
                 labels.append((year, offset, y))
         return labels
+
+    def _current_year(self) -> int | None:
+        reading = self.value() + self.pageStep() // 4
+        return next((year for year, offset in reversed(self._years) if offset <= reading), None)
 
     def _scrub(self, y: float) -> None:
         share = (y - _END) / max(self.height() - 2 * _END, 1)
         self.setValue(round(share * (self.maximum() + self.pageStep())))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        y = event.position().y()
+        y, labels = event.position().y(), self._labels()
         self._scrub(y)
-        for _, offset, position in self._labels():
+        for _, offset, position in labels:
             if abs(position - y) < 9:
                 self.setValue(offset)
 
@@ -58,13 +63,11 @@ class Scrubber(QScrollBar):
             if not self.maximum():
                 return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            rail, reading = self.width() - 12, self.value() + self.pageStep() // 4
+            rail, current = self.width() - 12, self._current_year()
             painter.setPen(theme.colour(theme.RULE))
             painter.drawLine(QPointF(rail, _END), QPointF(rail, self.height() - _END))
-            labels = self._labels()
-            current = next((year for year, offset, _ in labels[::-1] if offset <= reading), None)
             flags = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-            for year, _, y in labels:
+            for year, _, y in self._labels():
                 painter.setFont(fonts.sans(0.85, bold=year == current))
                 painter.setPen(theme.colour(theme.ACCENT if year == current else theme.MUTED))
                 painter.drawText(QRectF(0, y - 12, rail - 9, 24), flags, str(year))

@@ -49,6 +49,10 @@ class Banner(QFrame):
         self.warn(text, remedy)
         self._timer.start()
 
+    def let_pass(self) -> None:
+        if self._timer.isActive():
+            self.hide()
+
     def _act(self) -> None:
         self.hide()
         if self._remedy:
