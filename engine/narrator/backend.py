@@ -12,8 +12,8 @@ from engine.nets.session import Thread
 
 QUESTION = "Describe this photo in one short sentence."
 OPENINGS = ("A", "An", "People", "Several", "Some")
-READINGS = 3
-READING_TEMPERATURE = 0.8
+READINGS = 5
+READING_TEMPERATURE = 0.7
 READING_TOKENS = 26
 
 OnStep = Callable[[], None]  # called often, and may raise to cancel

@@ -19,25 +19,32 @@ from engine.runtime import PICTURE_SIZE
 CLUTTER = re.compile(
     r", (?:with|surrounded|creating|showcasing|adding|featuring|set|which|while|possibly"
     r"|likely|its|their|his|her|\w+ing)\b"
-    r"| (?:is|are) (?:the main|shown|captured|visible|depicted|seen)\b| that$"
+    r"| (?:is|are) the main\b| that$|(?<=city|town) of\b"
     r"| (?:indicat|advertis|promot|announc|resembl|suggest)\w+"
 )
-_CLOTHES = re.compile(
-    r" (?:in|(?:is |are )?wearing|dressed in) (?:an? )?(?:\w+ and )?(?:[\w-]+ ){0,2}?"
-    r"(?:[\w-]*shirt|jacket|sweater|hoodie|jeans|pants|shorts|coat|tie|glasses)s?\b"
-    r"(?! of| and)"
+_GARMENT = (
+    r"(?:an? )?(?:\w+ and )?(?:[\w-]+ ){0,2}?"
+    r"(?:[\w-]*shirt|jacket|sweater|hoodie|jeans|pants|shorts|coat|tie|onesie|[\w]*glasses)s?\b"
+)
+_LOOKS = re.compile(
+    rf" (?:in|(?:is |are )?wearing|dressed in) {_GARMENT}(?: and {_GARMENT})*(?! of| and)"
+    r"| with (?:(?:\w+,? ){1,3}hair|a (?:\w+ )?beard)(?! and)"
 )
 # What a sign is for is a guess at its text.
-_SIGN = re.compile(r"\b(?:sign|poster|banner|plaque)s?(?= (?:for|of|that|showing|displaying) )")
+_SIGN = re.compile(
+    r"\b(?:sign|poster|banner|plaque)s?(?= (?:for|of|that|reading|showing|displaying) )"
+)
 _BACKGROUND = re.compile(r"(?:.*)(,? (?:with|and|against) .* in the (?:background|distance).*)")
 # Where a further detail begins. A note may be cut at any of these.
 _DETAIL = re.compile(
-    r"(?:,? (?:with|and|while|next to|in front of|near|holding|wearing|surrounded by|including))+ "
+    r"(?:,? (?:with|and(?= an? | some )|while|next to|in front of|near|holding|wearing|including"
+    r"|surrounded by|under(?= an? [\w ,]*sky)))+ "
 )
+_SCENE_OF = re.compile(r"^An? (?:landscape|scene|view|photo|image) (?:of|with|featur\w+) (?=an? )")
 _FRAME = re.compile(r"^.{0,20}?\b(?:group|view|close-up|photo|image|picture|pair|expanse) of ")
 _UNFINISHED = DANGLING | {"in", "on", "to", "front", "next", "is", "are"}
-_MIN_WORDS = 4
-_GAIN_PER_WORD = 0.001  # SigLIP 2 favours a bare label, which leaves nothing to tell
+_MIN_WORDS, _MAX_WORDS = 4, 16  # in a longer note, the story agent mixes up what goes with what
+_LOSS_PER_LONE_WORD = 0.003  # of cosine, for a word that no other reading has
 _REMEMBERED = 500  # notes, so that a rewrite or another take need not look again
 # What a detail must add to the cosine with the photo, to stay. The model's mistakes differ from
 # one reading to the next, so a detail that another reading has too gets the benefit of the doubt.
@@ -71,17 +78,18 @@ class NoteTaker:
         """Take the reading that fits the photo best, then drop the details that do not help it."""
         whole = list(dict.fromkeys(map(tidy, readings)))
         vectors = self._encoder.embed_texts(whole)
-        richness = _GAIN_PER_WORD * np.array([len(content_words(text)) for text in whole])
-        best = int((vectors @ photo + richness).argmax())
+        witnesses = Counter(w for text in readings for w in with_inflections(content_words(text)))
+        alone = [sum(witnesses[word] < 2 for word in content_words(text)) for text in whole]
+        best = int((vectors @ photo - _LOSS_PER_LONE_WORD * np.array(alone)).argmax())
         options = [*shortenings(whole[best]), whole[best]]
         vectors = np.vstack([self._encoder.embed_texts(options[:-1]), vectors[best]])
         fits = vectors @ photo
-        witnesses = Counter(w for text in readings for w in with_inflections(content_words(text)))
         kept = 0
         for i in range(1, len(options)):
             detail = content_words(options[i]) - content_words(options[i - 1])
             twice = 2 * sum(witnesses[word] > 1 for word in detail) >= len(detail)
-            if fits[i] - fits[kept] < (_GAIN_IF_SEEN_TWICE if twice else _GAIN_IF_SEEN_ONCE):
+            needed = _GAIN_IF_SEEN_TWICE if twice else _GAIN_IF_SEEN_ONCE
+            if fits[i] - fits[kept] < needed or len(options[i].split()) > _MAX_WORDS:
                 break
             kept = i
         return Note(options[kept], vectors[kept])
@@ -89,7 +97,7 @@ class NoteTaker:
 
 def tidy(reading: str) -> str:
     """The reading as a sentence, without its background and any unfinished end."""
-    text = _CLOTHES.sub("", CLUTTER.split(reading)[0])
+    text = _LOOKS.sub("", _SCENE_OF.sub("", CLUTTER.split(reading.strip())[0]))
     if sign := _SIGN.search(text):
         text = text[: sign.end()]
     if background := _BACKGROUND.fullmatch(text):
@@ -105,7 +113,8 @@ def tidy(reading: str) -> str:
         "are",
     }:
         words.pop()
-    return " ".join(words).rstrip(",") + "."
+    text = " ".join(words).rstrip(",")
+    return f"{text[:1].upper()}{text[1:]}."
 
 
 def subject_of(note: str) -> set[str]:

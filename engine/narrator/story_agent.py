@@ -19,7 +19,7 @@ from engine.nets.session import Thread
 
 _CANDIDATES = 10
 _SHORTLIST = 4  # these are shown to SigLIP 2, which costs far more than reading words
-_TEMPERATURES = (0.7, 1.0, 1.3, 1.6, 2.0, 2.0, 2.0, 2.0)  # the next is tried if no line got through
+_TEMPERATURES = (0.6, 1.0, 1.3, 1.6, 2.0, 2.0, 2.0, 2.0)  # the next is tried if no line got through
 
 
 @dataclass(frozen=True)
@@ -85,10 +85,10 @@ class Page:
                 score += critic.by_words(line, words, brief, position)
             return score
 
-        shortlist = sorted(lines, key=on_paper, reverse=True)[:_SHORTLIST]
+        shortlist = sorted(lines, key=on_paper, reverse=True)[: _SHORTLIST * habits.vigilance]
         seen, vectors = critic.by_sight(shortlist, job.photos[position])
         scores = np.array([on_paper(line) for line in shortlist])
-        best = int((scores + seen * self._method.relevance_critic).argmax())
+        best = int((scores + seen * habits.vigilance * self._method.relevance_critic).argmax())
         chosen = lines[shortlist[best]]
         (self._thread,) = self._session.keep_only([chosen.thread])
         # A line of several sentences ends with the line break that the next cue begins with.

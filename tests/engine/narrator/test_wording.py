@@ -19,6 +19,9 @@ from engine.story import Request, Shot
         (" A cow in a field with mountains in the background", "A cow in a field."),
         (" A man in a blue shirt is holding a cake", "A man is holding a cake."),
         (" A poster for a museum in the town", "A poster."),
+        (" A man with blonde hair in a hoodie and jeans is grilling", "A man is grilling."),
+        (" A landscape featuring a lake", "A lake."),
+        (" A view of the old city of the same name", "A view of the old city."),
         (" A rocky cliff is the main", "A rocky cliff."),
         (" A man standing in front of a", "A man standing."),
     ],
@@ -30,6 +33,7 @@ def test_tidy(reading, note):
 def test_details_come_off_from_the_end():
     note = "A man at a table with a cake and a dog."
     assert shortenings(note) == ["A man at a table.", "A man at a table with a cake."]
+    assert shortenings("A dancer in a blue and black costume.") == []
 
 
 def test_the_subject_of_a_note():
