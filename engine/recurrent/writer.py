@@ -1,7 +1,6 @@
 """Either paper's model as a writer: ordinary prose, with no sentence twice."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import torch
 
@@ -17,13 +16,12 @@ from engine.recurrent.vocabulary import END, lengths
 from engine.runtime import Runtime
 from engine.story import OnDraft, Request, Shot, Telling
 
-WIDTHS = (8, 32, 256)  # of the beam; a wider one is tried when a photo has nothing new to say
+WIDTHS = (5, 32, 256)  # of the beam; a wider one is tried when a photo has nothing new to say
 MIN_WORDS = 4
-GUIDANCE = 0.5  # without it, every photo is "We had a great time."
-REPETITION_COST = 1.5  # in log-probability per word, for a sentence whose words are all used
+GUIDANCE = 0.3  # without it, every photo is "We had a great time."
+REPETITION_COST = 1.5  # in log-probability, for each time that the story has used a telling word
+MAX_USED = 100  # words of a kept sentence that count as used
 SEED_SPREAD = 0.8  # of each word's random bonus, for seeds other than 0
-
-Candidate = tuple[str, float]
 
 
 class RecurrentWriter:
@@ -32,10 +30,10 @@ class RecurrentWriter:
     def __init__(self, trained: Trained, runtime: Runtime) -> None:
         self.trained, self._runtime = trained, runtime
         words = trained.words.words
-        bias = torch.tensor([0.0 if prose.is_prose(word) else -torch.inf for word in words])
-        bias[END] = 0
-        once = [word.isalpha() and word not in prose.SMALL_WORDS for word in words]
-        self._rules = Rules(bias, min(MIN_WORDS, trained.habits.shortest), torch.tensor(once))
+        self._allowed = torch.tensor([0.0 if prose.is_prose(w) else -torch.inf for w in words])
+        self._allowed[END] = 0
+        self._telling = torch.tensor([w.isalpha() and w not in prose.SMALL_WORDS for w in words])
+        self._min_words = min(MIN_WORDS, trained.habits.shortest)
         self.backbone = trained.load_backbone(runtime)
 
     @torch.no_grad()
@@ -71,58 +69,35 @@ class RecurrentWriter:
 
     def _sentences(self, cue: Cue, request: Request) -> tuple[str, ...]:
         """`cue` is for the photos, and then for as many average ones."""
-        rules = self._seeded(request.seed)
-        places = range(len(request.shots))
-        story = {place: request.keep[place] for place in places if place in request.keep}
-        for width in WIDTHS:
-            if not (open_places := [place for place in places if place not in story]):
-                break
-            rows = torch.tensor(open_places)
-            guided = replace(rules, neutral=cue.take(rows + len(places)), guidance=GUIDANCE)
-            found = self._candidates(cue.take(rows), width, guided)
-            for place, candidates in zip(open_places, found, strict=True):
-                if sentence := _freshest(candidates, list(story.values())):
-                    story[place] = sentence
-        if len(story) < len(places):
-            raise AlbumtaleError("This writer knows too few words for a story: train it on more.")
-        return tuple(story[place] for place in places)
+        count, liking = len(request.shots), self._liking(request.seed)
+        story = {place: request.keep[place] for place in range(count) if place in request.keep}
+        for place in range(count):
+            if place in story:
+                continue
+            said = {prose.words_of(sentence) for sentence in story.values()}
+            used = self.trained.words.encode([" ".join(words) for words in said], MAX_USED)
+            costs = REPETITION_COST * used.flatten().bincount(minlength=len(liking))
+            bias = self._allowed + (liking - costs) * self._telling
+            neutral = cue.take(torch.tensor([count + place]))
+            rules = Rules(bias, self._min_words, self._telling, neutral, GUIDANCE)
+            story[place] = self._new_sentence(cue.take(torch.tensor([place])), rules, said)
+        return tuple(story[place] for place in range(count))
 
-    def _seeded(self, seed: int) -> Rules:
+    def _liking(self, seed: int) -> torch.Tensor:
         """Seed 0 gives the likeliest story. Any other favours some words, and so gives another."""
-        if seed == 0 or self._rules.bias is None:
-            return self._rules
         generator = torch.Generator().manual_seed(seed % 2**63)
-        bonus = torch.randn(len(self._rules.bias), generator=generator) * SEED_SPREAD
-        assert self._rules.once is not None
-        return replace(self._rules, bias=self._rules.bias + bonus * self._rules.once)
+        return torch.randn(len(self._allowed), generator=generator) * (SEED_SPREAD if seed else 0)
 
-    def _candidates(self, cue: Cue, width: int, rules: Rules) -> list[list[Candidate]]:
-        sentences, scores = search(self.trained.model.decoder, cue, width, rules)
-        return [
-            list(zip(self.trained.words.decode(beam[real]), per_word[real].tolist(), strict=True))
-            for beam, per_word, real in zip(
-                sentences, scores / lengths(sentences), scores.isfinite(), strict=True
-            )
-        ]
-
-
-def _as_clause(sentence: str) -> str:
-    """To go on from a phrase, so without a capital that it has only for coming first."""
-    return prose.as_sentence(f"so {prose.tokenise(sentence)}").removeprefix("So ")
-
-
-def _freshest(candidates: Sequence[Candidate], story: Sequence[str]) -> str | None:
-    """The likeliest sentence, less a cost for words that the story has used."""
-    said = {prose.words_of(sentence) for sentence in story}
-    used = {word for words in said for word in words}
-    scored = []
-    for tokens, score in candidates:
-        sentence = prose.as_sentence(tokens)
-        if (words := prose.words_of(sentence)) and words not in said:
-            content = set(words) - prose.SMALL_WORDS
-            repeated = len(content & used) / len(content) if content else 1.0
-            scored.append((score - REPETITION_COST * repeated, sentence))
-    return max(scored)[1] if scored else None
+    def _new_sentence(self, cue: Cue, rules: Rules, said: set[tuple[str, ...]]) -> str:
+        """The likeliest per word that the story does not have yet."""
+        for width in WIDTHS:
+            (beam,), (scores,) = search(self.trained.model.decoder, cue, width, rules)
+            best_first = (scores / lengths(beam)).argsort(descending=True)
+            for tokens in self.trained.words.decode(beam[best_first[: scores.isfinite().sum()]]):
+                sentence = prose.as_sentence(tokens)
+                if (words := prose.words_of(sentence)) and words not in said:
+                    return sentence
+        raise AlbumtaleError("This writer knows too few words for a story: train it on more.")
 
 
 def _plain_title(shots: Sequence[Shot], opening: str) -> str:
@@ -130,3 +105,8 @@ def _plain_title(shots: Sequence[Shot], opening: str) -> str:
     place = next((shot.place for shot in shots if shot.place), None)
     month = next((f"{shot.taken:%B %Y}" for shot in shots if shot.taken), None)
     return ", ".join(filter(None, [place, month])) or " ".join(opening.split()[:10]).rstrip(".,")
+
+
+def _as_clause(sentence: str) -> str:
+    """To go on from a phrase, so without a capital that it has only for coming first."""
+    return prose.as_sentence(f"so {prose.tokenise(sentence)}").removeprefix("So ")

@@ -20,7 +20,7 @@ class SrtRecipe(Recipe):
             "critic_hidden": 128,
             "pretrain_epochs": 5,
             "critic_epochs": 2,
-            "adversarial_epochs": 1,
+            "adversarial_epochs": 0.5,
             "adversarial_learning_rate": 2e-4,
         },
     }

@@ -15,13 +15,13 @@ class TavstRecipe(Recipe):
         "no-iu": {"iterations": 0},
         "mle": {"rl_epochs": 0},
         "small": SMALL
-        | {"topic_epochs": 2, "joint_epochs": 5, "rl_epochs": 1, "rl_learning_rate": 2e-4},
+        | {"topic_epochs": 2, "joint_epochs": 5, "rl_epochs": 0.5, "rl_learning_rate": 2e-4},
         "starter": SMALL
         | {
             "stand_ins": True,
             "batch_size": 48,
             "topic_epochs": 1,
-            "joint_epochs": 7,
+            "joint_epochs": 6,
             "rl_epochs": 0,
         },
     }
