@@ -25,6 +25,7 @@ class Habits:
     closing: str = ""  # follows the last
     words: tuple[str, ...] = ()  # further words that claim nothing
     lively_words: tuple[str, ...] = ()  # likewise, but never in a sober story
+    vigilance: int = 1  # multiplies how many lines SigLIP 2 is shown, and how much it counts
 
     @classmethod
     def of(cls, settings: Mapping[str, Any]) -> "Habits":

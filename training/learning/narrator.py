@@ -29,6 +29,7 @@ from training.narrator.objective import Encoded, Span, encode, mean_loss, story_
 from training.narrator.train import save_adapter
 
 _MOST_TOKENS = 800  # of a story: memory grows with their square. Five photos take about 250
+_VIGILANCE = 2  # a few stories loosen what a thousand taught about keeping to the photo
 _CHUNK = re.compile(r" ?[^\s,.!?:;—]+")
 
 
@@ -55,7 +56,7 @@ class NarratorPupil:
         evidence = np.stack([note.vector for note in notes])
         self._briefs[lesson.id] = replace(
             brief,
-            scenes=tuple(replace(s, note=n.text) for s, n in zip(brief.scenes, notes, strict=True)),
+            scenes=tuple(s.noted(n.text) for s, n in zip(brief.scenes, notes, strict=True)),
             topic=self._topics.choose(photos, brief.hint, brief.is_sad, evidence).name,
         )
 
@@ -83,7 +84,7 @@ class _Course:
         notes = (scene.note for brief in briefs.values() for scene in brief.scenes)
         self._wording = Wording(taught, notes, witnesses=aside)
         self._free = self._manifest.settings["free_words"]
-        self._habits = find_habits(taught, self._wording, self._free)
+        self._habits = replace(find_habits(taught, self._wording, self._free), vigilance=_VIGILANCE)
         self.taught, self.aside = self._encode(taught), self._encode(aside)
 
     def _adapter(self, folder: Path) -> Adapter:
