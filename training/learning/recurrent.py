@@ -53,7 +53,7 @@ class _Story:
 
 
 class _Course:
-    learning_rate = 1e-3
+    learning_rate = 7e-4
 
     def __init__(
         self,
@@ -77,20 +77,24 @@ class _Course:
         self._old_words = set(trained.words.words)
         used = {word for story in self.taught for line in story.lines for word in line.split()}
         new = sorted(filter(prose.is_prose, (used & wording.ordinary) - self._old_words))
+        # Taught the things too, it would recite one album's sentences under another's photos.
+        self._style_words = {word for word in self._old_words if not wording.is_thing(word)}
+        self._taught_words = self._style_words | set(new)
         self._trained = replace(_with_words(trained, new), habits=habits)
         # How photos are read stays as it is: a few stories could only make that worse.
         self._trained.model.requires_grad_(False)
         self.model = self._trained.model.decoder.requires_grad_(True)
 
     def loss(self, number: int) -> Tensor:
-        return _loss(self._trained, self.taught[number], set(self._trained.words.words))
+        return _loss(self._trained, self.taught[number], self._taught_words)
 
     @torch.no_grad()
     def surprise(self, folder: Path) -> float:
         """Over the words that the origin has: new ones neither count nor take a share."""
         trained = _load(folder)
         trained.model.decoder.word_bias[len(self._old_words) :] = -torch.inf
-        return sum(float(_loss(trained, x, self._old_words)) for x in self.aside) / len(self.aside)
+        losses = [float(_loss(trained, story, self._style_words)) for story in self.aside]
+        return sum(losses) / len(losses)
 
     def save(self, folder: Path) -> None:
         self._trained.save(folder)

@@ -94,6 +94,10 @@ class Wording:
         """Whether it surely claims nothing."""
         return word not in self.names and word in PLAIN | LIVELY | FUNCTION | PRONOUNS | FRAMING
 
+    def is_thing(self, word: str) -> bool:
+        """Whether it tells what a picture shows."""
+        return word in self._things and not self.is_vague(word)
+
     def may_frame(self, word: str) -> bool:
         """Whether it may be in a phrase that stands apart, in story after story."""
         facts = word in MUST_BE_GIVEN or word in TIMES or word in self._things
