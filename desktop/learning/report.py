@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from desktop import wording
-from desktop.learning.shelf import Kept
+from desktop.learning.shelf import Kept, Shelf
+from desktop.library import Library
 from training.learning.verdict import Verdict
 
 
@@ -45,3 +46,10 @@ def describe(kept: Kept) -> str:
     made = f"Learned from {stories}" if kept.taught else "Trained"
     outcome = "Did not do better" if kept.figures.get("better") is False else ""
     return wording.dotted(made, kept.kind, wording.moment(kept.created), outcome)
+
+
+def after_forgetting(library: Library) -> str:
+    """Names the writers that learned from a story which is gone. Empty if there are none."""
+    present = set(library.stories.ids(with_deleted=True))
+    names = ", ".join(x.name for x in Shelf(library.folder).all() if not present >= set(x.taught))
+    return names and f"What was learned from erased stories stays until you delete: {names}."

@@ -94,11 +94,15 @@ def folders(app: App, remove: Path | None) -> None:
 @pass_app
 def forget(app: App, folder: Path, yes: bool) -> None:
     """Erase FOLDER's stories and thumbnails for good. Its photo files are not touched."""
+    from desktop.learning.report import after_forgetting
+
     name = click.format_filename(app.library.folders.known(folder))
     if not yes:
         question = f"Erase the stories, edits and thumbnails of {name}? This cannot be undone."
         click.confirm(question, abort=True, err=True)
     app.library.folders.forget(folder)
+    if note := after_forgetting(app.library):
+        click.echo(note, err=True)
     app.show({"forgotten": name}, f"Forgot {name}.")
 
 

@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox
-
 from desktop.ui.services.desk import Feed
 from desktop.ui.session import Session
-from desktop.ui.settings.panel import Panel, entry
+from desktop.ui.settings.panel import Chooser, Panel, entry
 from desktop.ui.story.menu import WRITER_NAMES
 from desktop.ui.timeline.folder_commands import folder_dialog
 from desktop.ui.widgets.basics import Button
@@ -20,7 +18,7 @@ class DatasetPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__("Train on VIST")
         self._session, learner = session, session.learner
-        self.kind, self.scale = QComboBox(), QComboBox()
+        self.kind, self.scale = Chooser(), Chooser()
         self.kind.setAccessibleName("Model")
         self.scale.setAccessibleName("Size")
         for kind in ("tavst", "srt", "narrator"):

@@ -15,9 +15,9 @@ from desktop.ui.learning.writers_panel import WritersPanel
 from desktop.ui.look import fonts
 from desktop.ui.services.desk import Feed
 from desktop.ui.session import Session
-from desktop.ui.settings.panel import Panel, entry
+from desktop.ui.settings.panel import Panel, entry, sheet
 from desktop.ui.story.menu import writer_names
-from desktop.ui.widgets.basics import STRETCH, Button, column, label, row
+from desktop.ui.widgets.basics import Button, column, label, row
 from desktop.worker.messages import Learn
 
 _ABOUT = (
@@ -50,19 +50,14 @@ class LearningPage(QScrollArea):
         work, self.result = Panel("Your stories"), Panel("Before and after")
         work.fill(self._idle, self._busy, self.curve)
         self.result.hide()
-        heading = column(label("Learn my style", fonts.serif(2.9)), label(_ABOUT, tone="muted"))
         panels = (work, self.result, WritersPanel(session), DatasetPanel(session))
-        content, paper = QWidget(), QWidget()
-        content.setMaximumWidth(76 * fonts.pixels(fonts.sans()))
-        content.setLayout(column(heading, *panels, STRETCH, spacing=24))
-        paper.setLayout(centred := row(STRETCH, content, STRETCH, margins=(36, 18)))
-        centred.setStretch(1, 100)
-        self.setWidget(paper)
+        self.setWidget(sheet("Learn my style", label(_ABOUT, tone="muted"), *panels, width=76))
         self._learner.progressed.connect(self._show_work)
         session.preferences.changed.connect(self._show_readiness)
         Feed[int](session.desk, self, self._count).follow(lambda library: len(own_stories(library)))
         self._results = Feed[Result](session.desk, self, self._show_result)
         self._results.follow(self._read_result)
+        self._learner.finished.connect(lambda: self._results.refresh())
         self._show_work()
 
     def _learn(self) -> None:
@@ -78,7 +73,7 @@ class LearningPage(QScrollArea):
         if self._stories is not None:
             writer = writer_names(self._session)[self._session.preferences["writer"]]
             stories = wording.count(self._stories, "story", "stories")
-            ready = f"{writer} can learn from {stories} of yours. It takes a few minutes."
+            ready = f"{stories} of yours can teach {writer}, in a few minutes."
             self._readiness.setText(shortage(self._stories) or ready)
 
     def _show_work(self) -> None:

@@ -1,31 +1,25 @@
 """Settings: the folders, the writing, the device and its models, and the skipped files."""
 
-from PySide6.QtGui import QShowEvent, QWheelEvent
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QScrollArea, QWidget
 
 from desktop import wording
 from desktop.library import Library
 from desktop.library.records import Folder, Skipped
-from desktop.ui.look import fonts
 from desktop.ui.look.theme import APPEARANCES
 from desktop.ui.services.desk import Feed
 from desktop.ui.services.models import Outcome
 from desktop.ui.session import Session
-from desktop.ui.settings.panel import Panel, entry
+from desktop.ui.settings.panel import Chooser, Panel, entry, sheet
 from desktop.ui.story.menu import VOICE_NAMES, writer_names
 from desktop.ui.timeline.folder_commands import choose_folder, remove_folder
-from desktop.ui.widgets.basics import STRETCH, Button, column, label, plain_list, row
+from desktop.ui.widgets.basics import Button, label, plain_list
 from desktop.ui.widgets.export import export
 from desktop.worker.messages import DescribeDevice, Failed, Finished, Priority
 from engine import hub
 
 _SKIPPED_SHOWN = 500
 Facts = tuple[list[Folder], list[int], list[Skipped], int]
-
-
-class _Chooser(QComboBox):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling the page must not change what passes under the pointer
 
 
 class SettingsPage(QScrollArea):
@@ -53,12 +47,7 @@ class SettingsPage(QScrollArea):
         self.skipped = Panel("Skipped files")
         self.device.fill(entry("Finding out…"))
         panels = (self.folders, choices, self.device, self.models, self.skipped)
-        content, paper = QWidget(), QWidget()
-        content.setMaximumWidth(round(fonts.pixels(fonts.sans()) * 66))
-        content.setLayout(column(label("Settings", fonts.serif(2.9)), *panels, STRETCH, spacing=24))
-        paper.setLayout(centred := row(STRETCH, content, STRETCH, margins=(36, 18)))
-        centred.setStretch(1, 100)
-        self.setWidget(paper)
+        self.setWidget(sheet("Settings", *panels, width=66))
         Feed[Facts](session.desk, self, self._show).follow(_facts)
         self._sizes: Feed[list[int]] = Feed(session.desk, self, self._show_models)
         self._sizes.follow(lambda _: [hub.disk_use(model.name) for model in hub.MODELS])
@@ -72,7 +61,7 @@ class SettingsPage(QScrollArea):
             self._session.models.submit(DescribeDevice(), Priority.ON_SCREEN, self._show_device)
 
     def _chooser(self, name: str, preference: str, names: dict[str, str]) -> QComboBox:
-        box = _Chooser()
+        box = Chooser()
         box.setAccessibleName(name)
         box.setMinimumWidth(210)
         self._offer(box, preference, names)

@@ -1,9 +1,15 @@
 """A titled group of settings."""
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QComboBox, QFrame, QWidget
 
 from desktop.ui.look import fonts
 from desktop.ui.widgets.basics import STRETCH, column, label, row
+
+
+class Chooser(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the page must not change what passes under the pointer
 
 
 class Panel(QWidget):
@@ -23,6 +29,16 @@ class Panel(QWidget):
             old.deleteLater()
         for each in entries:
             self._entries.addWidget(each)
+
+
+def sheet(title: str, *parts: QWidget, width: int) -> QWidget:
+    """A titled column of panels in the middle of a page. `width` is in font heights."""
+    content, paper = QWidget(), QWidget()
+    content.setMaximumWidth(width * fonts.pixels(fonts.sans()))
+    content.setLayout(column(label(title, fonts.serif(2.9)), *parts, STRETCH, spacing=24))
+    paper.setLayout(centred := row(STRETCH, content, STRETCH, margins=(36, 18)))
+    centred.setStretch(1, 100)
+    return paper
 
 
 def entry(title: str, detail: str = "", *controls: QWidget) -> QWidget:

@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QWidget
 
+from desktop.learning.report import after_forgetting
 from desktop.library.records import HideRule
 from desktop.ui.gallery import steps
 from desktop.ui.session import Session
@@ -42,6 +43,10 @@ def remove_folder(session: Session, parent: QWidget, folder: Path) -> None:
             lambda library: (library.folders.forget if erase else library.folders.remove)(folder),
             lambda _: session.resume(),
         )
+        if erase:
+            session.desk.ask(
+                after_forgetting, lambda note: note and session.warned.emit(note, None)
+            )
 
     why = (
         "Its photos stay where they are on your disk. The stories that you edited are kept, "

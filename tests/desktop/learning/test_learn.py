@@ -1,11 +1,11 @@
 """`albumtale learn`, with tiny models."""
 
+import errno
 import re
 from dataclasses import replace
 
 import pytest
 import torch
-from safetensors import SafetensorError
 
 from desktop.learning import choice
 from desktop.learning.jobs import learn_style
@@ -118,11 +118,11 @@ def test_a_cancel_or_a_full_disk_changes_nothing(cli, library, tiny_models, monk
             raise KeyboardInterrupt
 
     def full(*_, **__):
-        raise SafetensorError("I/O error: No space left on device (os error 28)")
+        raise OSError(errno.ENOSPC, "No space left on device")
 
     with pytest.raises(KeyboardInterrupt):
         learn_style(library, Runtime(), Learn(str(tiny_models)), cancel)
-    monkeypatch.setattr("safetensors.torch.save_file", full)
+    monkeypatch.setattr("safetensors.torch.save", full)
     assert "The disk is full" in cli.error("learn", "--writer", tiny_models)
     assert choice.chosen(library).writer == "narrator"
     assert [path for path in Shelf(library.folder).folder.iterdir() if path.is_dir()] == []

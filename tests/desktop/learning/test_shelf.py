@@ -57,6 +57,17 @@ def test_a_choice_from_another_librarys_backup_gives_way(cli, library_home):
     assert in_use(cli.json("writers")) == "narrator"
 
 
+def test_forget_names_the_writers_that_learned_from_what_it_erased(
+    cli, library, tiny_models, tmp_path
+):
+    shelf, (first, second, *_) = Shelf(library.folder), library.stories.ids()
+    for name, story in (("january", first), ("february", second)):
+        with shelf.workshop() as workshop:
+            shelf.keep(tiny_models, workshop, name, taught=[story])
+    result = cli.run("forget", tmp_path / "photos" / "0", "--yes")
+    assert result.stderr.endswith("until you delete: january.\n")
+
+
 def test_what_a_killed_run_left_is_swept(tmp_path):
     shelf = Shelf(tmp_path)
     with shelf.workshop() as workshop:
