@@ -1,7 +1,10 @@
 """The work that needs both the library and the models. The worker and the commands share it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING
+
+from PIL import Image
 
 from desktop.library import Library
 from desktop.worker.folder_names import folder_hint
@@ -26,24 +29,30 @@ def embed_photos(
     """Embed the photos that have no embedding by this encoder, then regroup."""
     if not library.photos.count():
         return 0
-    encoder, embedded = runtime.encoder, 0
-    missing = library.embeddings.missing(encoder.fingerprint, event_id)
-    clutter = ClutterDetector(encoder) if missing else None
-    for start in range(0, len(missing), _BATCH):
-        on_progress(start, len(missing))
-        pictures = {}
-        for photo in library.photos.by_ids(missing[start : start + _BATCH]):
-            try:
-                pictures[photo.id] = load_photo(library.thumbnails.ensure(photo))
-            except UnreadablePhoto:
-                continue  # the scan lists it as skipped, or its drive is away
-        if pictures and clutter:
-            vectors = encoder.embed_photos(list(pictures.values()))
-            flags = clutter.flags(vectors)
-            library.embeddings.store(list(pictures), vectors, encoder.fingerprint, flags)
-            embedded += len(pictures)
+    fingerprint, embedded, tried = runtime.encoder.fingerprint, 0, set[int]()
+    # Asked again after each pass, since a scan may be adding photos meanwhile.
+    while missing := [
+        p for p in library.embeddings.missing(fingerprint, event_id) if p not in tried
+    ]:
+        clutter, total = ClutterDetector(runtime.encoder), len(tried) + len(missing)
+        for start in range(0, len(missing), _BATCH):
+            on_progress(len(tried), total)
+            tried.update(batch := missing[start : start + _BATCH])
+            if pictures := _pictures(library, batch):
+                vectors = runtime.encoder.embed_photos(list(pictures.values()))
+                flags = clutter.flags(vectors)
+                library.embeddings.store(list(pictures), vectors, fingerprint, flags)
+                embedded += len(pictures)
     library.events.regroup()
     return embedded
+
+
+def _pictures(library: Library, photo_ids: list[int]) -> dict[int, Image.Image]:
+    pictures = {}
+    for photo in library.photos.by_ids(photo_ids):
+        with suppress(UnreadablePhoto):  # the scan lists it as skipped, or its drive is away
+            pictures[photo.id] = load_photo(library.thumbnails.ensure(photo))
+    return pictures
 
 
 def embed_query(runtime: "Runtime", text: str) -> Query:

@@ -39,7 +39,8 @@ class Session:
         decoder, start = self._decoder, self._used
         end = self._reserve(sum(map(len, pieces)))
         blocked = np.full((end - start, end), -np.inf, np.float32)
-        longer, positions, lasts = [], [], []
+        longer, lasts = [], []
+        positions: list[int] = []
         for thread, piece in zip(threads, pieces, strict=True):
             row, count = len(positions), len(piece)
             rows = blocked[row : row + count]

@@ -15,6 +15,8 @@ class SmolVLM:
     def __init__(self, weights: Weights, *, trainable: bool = False) -> None:
         self._weights = weights
         self.tokenizer = weights.tokenizer
+        added = self.tokenizer.get_added_tokens_decoder()
+        self._control = {token.content: number for number, token in added.items()}
         self.decoder = Decoder(weights, trainable=trainable)
 
     def encode(self, text: str) -> list[int]:
@@ -22,7 +24,7 @@ class SmolVLM:
 
     def control(self, *names: str) -> list[int]:
         """The ids of control tokens, which `encode` never gives."""
-        return [self.tokenizer.token_to_id(name) for name in names]
+        return [self._control[name] for name in names]
 
     @cached_property
     def _tower(self) -> VisionTower:
