@@ -14,7 +14,7 @@ _TEXT_SHARPNESS = 20.0  # cosines between two texts spread about five times as w
 _HINT_BONUS, _VAGUE_PENALTY = 8.0, 3.0
 _SURE, _SURE_IF_GRAVE, _SURE_OF_GROUP = 0.55, 0.8, 0.6
 _SOBER_FROM = 0.35  # a cheerful funeral is worse than a quiet picnic
-_EMPTY = {"day", "time", "visit", "trip", "walk", "look", "stop"}
+_EMPTY = {"day", "time", "visit", "trip", "walk", "look", "stop", "party"}
 
 
 @dataclass(frozen=True)
