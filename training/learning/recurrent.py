@@ -1,10 +1,11 @@
 """Teaching `tavst` and `srt`: the sentence decoder goes on training, with a larger vocabulary."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 from engine.checkpoint import read_manifest
@@ -20,7 +21,6 @@ from engine.tavst.model import Tavst
 from training.learning.habits import find_habits
 from training.learning.lessons import Lesson
 from training.learning.wording import Wording
-from training.likelihood import weighted_nll
 
 MODELS: dict[str, Callable[[Shape], Storyteller]] = {"tavst": Tavst, "srt": Generator}
 
@@ -77,38 +77,44 @@ class _Course:
         self._old_words = set(trained.words.words)
         used = {word for story in self.taught for line in story.lines for word in line.split()}
         new = sorted(filter(prose.is_prose, (used & wording.ordinary) - self._old_words))
-        # Taught the things too, it would recite one album's sentences under another's photos.
-        self._style_words = {word for word in self._old_words if not wording.is_thing(word)}
-        self._taught_words = self._style_words | set(new)
+        self._things = torch.tensor(list(map(wording.is_thing, trained.words.words))).nonzero()[
+            :, 0
+        ]
         self._trained = replace(_with_words(trained, new), habits=habits)
         # How photos are read stays as it is: a few stories could only make that worse.
         self._trained.model.requires_grad_(False)
         self.model = self._trained.model.decoder.requires_grad_(True)
 
     def loss(self, number: int) -> Tensor:
-        return _loss(self._trained, self.taught[number], self._taught_words)
+        return _loss(self._trained, self.taught[number], self._things)
 
     @torch.no_grad()
     def surprise(self, folder: Path) -> float:
         """Over the words that the origin has: new ones neither count nor take a share."""
         trained = _load(folder)
         trained.model.decoder.word_bias[len(self._old_words) :] = -torch.inf
-        losses = [float(_loss(trained, story, self._style_words)) for story in self.aside]
+        losses = [float(_loss(trained, story, self._things)) for story in self.aside]
         return sum(losses) / len(losses)
 
     def save(self, folder: Path) -> None:
         self._trained.save(folder)
 
 
-def _loss(trained: Trained, story: _Story, asked: Collection[str]) -> Tensor:
-    """The mean over the words that are `asked`. Names and unknown words are read, not learned."""
-    model = trained.model
+def _loss(trained: Trained, story: _Story, things: Tensor) -> Tensor:
+    """The mean surprise at each word. Names and unknown words are read, not learned.
+
+    Where the user named one of the `things`, any of them will do: taught which, the model would
+    recite one album's sentences under another's photos.
+    """
+    model, decoder = trained.model, trained.model.decoder
     cue = model.plan(story.features[None]).cue.take(torch.tensor(story.positions))
     sentences = trained.words.encode(story.lines, model.shape.max_words)
-    states, rows, places = model.decoder.read(cue, sentences)
+    states, rows, places = decoder.read(cue, sentences)
+    logs = F.linear(decoder.outputs(states), decoder.embedding, decoder.word_bias).log_softmax(1)
     targets = sentences[rows, places]
-    counted = [n != UNKNOWN and trained.words.words[n] in asked for n in targets.tolist()]
-    return weighted_nll(model.decoder, states, targets, torch.tensor(counted) / sum(counted))[0]
+    exact = logs.gather(1, targets[:, None])[:, 0]
+    fits = torch.where(torch.isin(targets, things), logs[:, things].logsumexp(1), exact)
+    return -fits[(targets != UNKNOWN) & fits.isfinite()].mean()
 
 
 @torch.no_grad()
