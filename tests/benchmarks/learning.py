@@ -5,8 +5,8 @@
     python -m tests.benchmarks.learning OUT score
 
 `learn` types a voice's stories into a library of the trip's photos and runs `albumtale learn`.
-`tell` writes OUT/blind.txt, shuffled, and OUT/key.json. Put a guess for each story in
-OUT/guesses.txt, one to a line, before opening the key or running `score`.
+`tell` writes OUT/blind.txt, shuffled, and OUT/key.json. Before opening the key or running `score`,
+write OUT/guesses.txt: a line for each story, with a guess and its number of unsupported lines.
 """
 
 import argparse
@@ -123,17 +123,18 @@ def tell(options):
 
 
 def score(options):
-    guesses = (options.out / "guesses.txt").read_text("utf-8").split()
+    guesses = [x.split() for x in (options.out / "guesses.txt").read_text("utf-8").splitlines()]
     key = json.loads((options.out / "key.json").read_bytes())
-    print(f'| Writer | Stories | Guessed right | Open with "{OPENING}" | Leaked names |')
-    print("|---|---|---|---|---|")
+    print(f'| Writer | Stories | Guessed right | Unsupported | "{OPENING}" | Leaked names |')
+    print("|---|---|---|---|---|---|")
     for name in ("before", *VOICES):
         own = [(x, guess) for x, guess in zip(key, guesses, strict=True) if x["writer"] == name]
         text = " ".join(line for x, _ in own for line in [x["title"], *x["sentences"]]).lower()
-        right = sum(guess == name for _, guess in own)
+        right = sum(guess == name for _, (guess, _) in own)
+        unsupported = sum(int(count) for _, (_, count) in own)
         opened = sum(x["sentences"][0].startswith(OPENING) for x, _ in own)
         leaked = sum(text.count(each.lower()) for each in NAMES)
-        print(f"| {name} | {len(own)} | {right} | {opened} | {leaked} |")
+        print(f"| {name} | {len(own)} | {right} | {unsupported} | {opened} | {leaked} |")
 
 
 def main():

@@ -44,9 +44,11 @@ def remove_folder(session: Session, parent: QWidget, folder: Path) -> None:
             lambda _: session.resume(),
         )
         if erase:
-            session.desk.ask(
-                after_forgetting, lambda note: note and session.warned.emit(note, None)
-            )
+            session.desk.ask(after_forgetting, warn)
+
+    def warn(note: str) -> None:
+        if note:
+            session.warned.emit(note, None)
 
     why = (
         "Its photos stay where they are on your disk. The stories that you edited are kept, "
