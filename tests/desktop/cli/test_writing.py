@@ -94,7 +94,8 @@ def test_another_model_gets_the_same_agents(cli, outing):
 
 def test_a_models_own_code_is_never_run(cli, outing, tmp_path):
     classes = dict.fromkeys(["AutoConfig", "AutoProcessor", "AutoModelForImageTextToText"], "own.A")
-    (tmp_path / "config.json").write_text(json.dumps({"model_type": "own", "auto_map": classes}))
+    for name in ("config.json", "processor_config.json"):
+        (tmp_path / name).write_text(json.dumps({"model_type": "own", "auto_map": classes}))
     (tmp_path / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
     assert "custom code" in cli.error("tell", outing / "0.jpg", "--writer", f"model:{tmp_path}")
     assert not (tmp_path / "ran").exists()

@@ -155,7 +155,7 @@ def test_an_event_that_is_opened_goes_ahead_of_the_indexing(newcomer, outing):
     drop(user.start(), outing)
     user.until(lambda: worker.queue and user.gallery.subjects)
     user.click_tile(0)
-    assert worker.next == m.EmbedPhotos(user.library.events.timeline()[0].id)
+    user.until(lambda: worker.next == m.EmbedPhotos(user.library.events.timeline()[0].id))
     worker.run()
-    user.rest()
-    assert isinstance(worker.next, m.WriteStory)
+    user.until(lambda: isinstance(worker.next, m.WriteStory))
+    assert m.EmbedPhotos() in worker.queue
