@@ -45,7 +45,7 @@ class Backend(Protocol):
 
 def plain_tokens(vocabulary: Mapping[str, int]) -> list[int]:
     """The tokens of a note after its first. With no capitals, digits or quotes among them, a note
-    can hold neither a name nor a sign's text."""
+    has no natural way to give a name or a sign's text."""
     banned, plain = MUST_BE_GIVEN | READING, re.compile(r"[Ġ▁]?[a-z]+|[,.-]|'s")
     return sorted(
         token

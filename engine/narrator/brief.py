@@ -57,17 +57,17 @@ class Brief:
     def of(cls, request: Request) -> "Brief":
         """The facts alone. A place or month counts only if no photo contradicts it."""
         shots = request.shots
-        places = {_line(shot.place) for shot in shots if shot.place}
+        places = {one_line(shot.place) for shot in shots if shot.place}
         months = {_MONTHS[shot.taken.month - 1] for shot in shots if shot.taken}
         scenes = tuple(
             Scene(
                 time=_time_of_day(shot.taken),
-                people=tuple(_line(name) for name in shot.people[:_PEOPLE]),
+                people=tuple(one_line(name) for name in shot.people[:_PEOPLE]),
                 caption=" ".join((shot.caption or "").split()[:_CAPTION_WORDS])[:400],
             )
             for shot in shots
         )
-        return cls(scenes, "", _only(places), _only(months), _line(request.hint), request.voice)
+        return cls(scenes, "", _only(places), _only(months), one_line(request.hint), request.voice)
 
     @property
     def is_sad(self) -> bool:
@@ -89,7 +89,7 @@ class Brief:
         return f"\n{which} photo: {scene.note}{extras}\nStory:"
 
 
-def _line(text: str) -> str:
+def one_line(text: str) -> str:
     return " ".join(text.split())
 
 

@@ -92,7 +92,7 @@ def title_score(line: str, fluency: float, brief: Brief, sentences: Sequence[str
     words, content = lower_words(line), content_words(line)
     told = with_inflections(content_words(" ".join([*sentences, brief.topic, brief.hint])))
     score = _FLUENCY * fluency - _ECHO * sum(words.count(word) - 1 for word in content)
-    score -= _FACT * len(content - told) + _FACT * (not 2 <= len(words) <= 6)
+    score -= _FALSE_LINK * len(content - told) + _FACT * (not 2 <= len(words) <= 6)
     # Two things from different photos make a false title: "Puffins in the Harbor".
     for i, word in enumerate(words):
         rest = set(words[i + 1 :]) & content

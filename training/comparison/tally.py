@@ -53,7 +53,7 @@ def tally(study: Path, answer_files: Sequence[Path]) -> dict[str, Tally]:
                 )
     if not points:
         raise AlbumtaleError("No question has been answered.")
-    return {criterion: _tally(list(pairs.values())) for criterion, pairs in points.items()}
+    return {c: _tally(list(points[c].values())) for c in QUESTIONS[key["kind"]] if c in points}
 
 
 def _tally(pairs: list[list[float]]) -> Tally:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import AlbumtaleError
-from engine.narrator.brief import Brief, Scene
+from engine.narrator.brief import Brief, Scene, one_line
 from engine.story import MAX_PHOTOS, VOICES
 
 CORPUS = Path(__file__).parent / "corpus"
@@ -41,19 +41,21 @@ def _example(story: dict[str, Any]) -> Example:
     if (voice := story.get("voice") or "we") not in VOICES:
         raise ValueError(f"its voice must be one of {', '.join(VOICES)}")
     scenes = tuple(
-        Scene(photo["note"].strip(), _text(photo, "time"), _people(photo), _text(photo, "caption"))
+        Scene(
+            one_line(photo["note"]), _text(photo, "time"), _people(photo), _text(photo, "caption")
+        )
         for photo in photos
     )
     topic, place, month, hint = (_text(story, key) for key in ("topic", "place", "month", "hint"))
     brief = Brief(scenes, topic, place, month, hint, voice)
-    return Example(brief, tuple(p["sentence"].strip() for p in photos), _text(story, "title"))
+    return Example(brief, tuple(one_line(p["sentence"]) for p in photos), _text(story, "title"))
 
 
 def _text(record: dict[str, Any], key: str) -> str:
-    return (record.get(key) or "").strip()
+    return one_line(record.get(key) or "")
 
 
 def _people(photo: dict[str, Any]) -> tuple[str, ...]:
     if not isinstance(people := photo.get("people") or [], list):
         raise ValueError("its people must be a list")
-    return tuple(name.strip() for name in people)
+    return tuple(map(one_line, people))
