@@ -9,11 +9,18 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+from desktop.ui.requirements import require_window_system
+from engine.errors import AlbumtaleError
 from tests.pictures import make_photo
 
 pytest_plugins = ["tests.tiny_models"]
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+try:
+    require_window_system()  # before pytest-qt imports Qt, whose own error names no package
+except AlbumtaleError as error:
+    raise SystemExit(str(error)) from None
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40)
 settings.load_profile("seeded")

@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import re
+import shutil
 import subprocess
 import tempfile
 from html.parser import HTMLParser
@@ -11,6 +12,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import docx
+import pytest
 from markdown_it import MarkdownIt
 from PIL import Image
 
@@ -35,6 +37,8 @@ def markdown(text):
 
 
 def poppler(*command):
+    if not shutil.which(command[0]):
+        pytest.skip("reading a PDF needs poppler-utils")
     done = subprocess.run(command, capture_output=True, check=True)
     assert not done.stderr
     return done.stdout.decode()
