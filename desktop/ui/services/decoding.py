@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QBuffer, QByteArray, QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QImage, QImageReader
 
 from desktop.library.records import Photo
@@ -22,9 +22,10 @@ def from_thumbnail(path: Path, size: Size) -> tuple[QImage, bool]:
     A thumbnail is already upright and sRGB, so Qt reads it, and the first screen does not wait
     for the photo loader's imports.
     """
-    source = QBuffer()
-    source.setData(QByteArray(path.read_bytes()))
-    reader = QImageReader(source, b"jpeg")
+    path.stat()  # Qt would not say that it is missing
+    # Qt opens the file itself. With a device made in Python it would wait for Python's lock while
+    # holding its image plug-ins' lock, which the window's thread takes in the other order.
+    reader = QImageReader(str(path), b"jpeg")
     stored = reader.size()
     scaled = stored.scaled(QSize(*size), Qt.AspectRatioMode.KeepAspectRatioByExpanding)
     spare = scaled - QSize(*size)
