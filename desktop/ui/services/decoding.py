@@ -22,7 +22,6 @@ def from_thumbnail(path: Path, size: Size) -> tuple[QImage, bool]:
     A thumbnail is already upright and sRGB, so Qt reads it, and the first screen does not wait
     for the photo loader's imports.
     """
-    path.stat()  # Qt would not say that it is missing
     # Qt opens the file itself. With a device made in Python it would wait for Python's lock while
     # holding its image plug-ins' lock, which the window's thread takes in the other order.
     reader = QImageReader(str(path), b"jpeg")
