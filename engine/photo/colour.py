@@ -12,6 +12,22 @@ from engine.photo import code_points
 # Four bytes of text, in either byte order.
 _ADOBE_RGB_TAG = re.compile(rb"R03\0(?:(?<=\x02\0\x04\0\0\0R03\0)|(?<=\0\x02\0\0\0\x04R03\0))")
 _DEEP_MODES = {"I", "I;16", "I;16B", "I;16L", "I;16N", "F"}
+# The shares of red and of blue in luma, by the matrix's code point in ITU-T H.273.
+LUMA_SHARES = {1: (0.2126, 0.0722), 5: (0.299, 0.114), 6: (0.299, 0.114)}
+
+
+def from_luma_and_chroma(
+    planes: list[Image.Image], matrix: int = 6, full_range: bool = True
+) -> Image.Image:
+    """RGB from Y, Cb and Cr of one size. The defaults are JPEG's."""
+    red, blue = LUMA_SHARES[matrix]
+    to_luma = np.array([red, 1 - red - blue, blue])
+    differences = np.eye(3) - to_luma
+    coding = np.array([to_luma, differences[2] / (2 - 2 * blue), differences[0] / (2 - 2 * red)])
+    black, ranges = (0, [255, 255, 255]) if full_range else (16, [219, 224, 224])
+    decoding = np.linalg.inv(coding) * 255 / ranges
+    with_offsets = np.column_stack([decoding, -decoding @ [black, 128, 128]])
+    return Image.merge("RGB", planes).convert("RGB", tuple(with_offsets.flat))
 
 
 def to_plain(picture: Image.Image) -> Image.Image:

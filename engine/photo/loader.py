@@ -11,6 +11,8 @@ from engine.photo.colour import to_plain, to_srgb
 from engine.photo.opening import DAMAGE, UnreadablePhoto, explaining, is_raw, open_picture
 from engine.photo.raw import raw_picture
 
+Size = tuple[int, int]
+
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -70,21 +72,42 @@ def _decode_file(path: Path, picture: Image.Image, longest: int | None) -> Image
 
 
 def _decode(picture: Image.Image, longest: int | None) -> Image.Image:
-    size, box = picture.size, None
+    whole = size = picture.size
+    box = None
     if longest and max(size) > longest:
         size = _scaled(size, longest / max(size))
         if reduced := picture.draft(None, _scaled(size, _NEARLY if longest <= _SMALL else 1)):
             box = reduced[1]
-    stretched = max(picture.size) < max(size)
-    method = Image.Resampling.NEAREST if stretched else Image.Resampling.BICUBIC
     with _one_huge_at_a_time if picture.width * picture.height > _HUGE else nullcontext():
-        picture.load()
+        if (pixels := _shortcut(picture, whole, size)) is None:
+            picture.load()
+            pixels = to_plain(picture)
+        stretched = max(pixels.size) < max(size)
+        method = Image.Resampling.NEAREST if stretched else Image.Resampling.BICUBIC
         # Resizing also copies, which frees the result from the open file.
-        photo = to_plain(picture).resize(size, method, box, reducing_gap=2)
+        photo = pixels.resize(size, method, box, reducing_gap=2)
     return to_srgb(photo, picture)
 
 
-def _scaled(size: tuple[int, int], factor: float) -> tuple[int, int]:
+def _shortcut(picture: Image.Image, whole: Size, wanted: Size) -> Image.Image | None:
+    """Faster ways to much smaller pictures, for the files that cameras and phones write."""
+    if not (path := getattr(picture, "filename", None)):
+        return None
+    if isinstance(picture, JpegImagePlugin.JpegImageFile):
+        if picture.size == tuple(-(-side // 8) for side in whole) != whole:
+            from engine.photo.block_means import block_means
+
+            with open(path, "rb") as file:
+                return block_means(picture, file, whole)
+    elif picture.format == "HEIF" and picture.size == whole and max(whole) >= 3 * max(wanted):
+        from engine.photo.heic_tiles import reduced_heic
+
+        with open(path, "rb") as file:
+            return reduced_heic(picture, file, wanted)
+    return None
+
+
+def _scaled(size: Size, factor: float) -> Size:
     return max(1, round(size[0] * factor)), max(1, round(size[1] * factor))
 
 

@@ -8,15 +8,13 @@ and are read whole, except a sensor's, whose noise makes every sample unique.
 import hashlib
 import io
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import BinaryIO
 
 from PIL.ExifTags import Base
 
 from desktop.library.reading.tiff import Directory
-
-# The start and the length of a run of bytes in a file.
-Span = tuple[int, int]
+from engine.photo.heif_items import HeifItems, Span
 
 _SAMPLE = 4096
 _MOST_SAMPLED_SPANS = 4
@@ -79,63 +77,5 @@ def webp_spans(file: BinaryIO) -> list[Span]:
 
 def heif_spans(file: BinaryIO) -> list[Span]:
     """The coded tiles of a HEIC or AVIF file, whose data box also holds its EXIF and XMP."""
-    meta = next((span for kind, span in _boxes(file, 0) if kind == b"meta"), None)
-    if meta is None:
-        return []
-    file.seek(meta[0])
-    table = io.BytesIO(file.read(min(meta[1], 2**24)))
-    boxes = dict(_boxes(table, 4))
-    if b"iinf" not in boxes or b"iloc" not in boxes:
-        return []
-    coded = _coded_items(table, *boxes[b"iinf"])
-    table.seek(boxes[b"iloc"][0])
-    return [span for item, span in _item_locations(table) if item in coded]
-
-
-def _boxes(file: BinaryIO, at: int) -> Iterator[tuple[bytes, Span]]:
-    while file.seek(at) >= 0 and len(head := file.read(8)) == 8:
-        size, kind = struct.unpack(">I4s", head)
-        header = 8
-        if size == 1:
-            size, header = int.from_bytes(file.read(8)), 16
-        if size < header:
-            return
-        yield kind, (at + header, size - header)
-        at += size
-
-
-def _coded_items(table: BinaryIO, start: int, size: int) -> set[int]:
-    table.seek(start)
-    entries = io.BytesIO(table.read(size))
-    items = set()
-    for _, (at, _) in _boxes(entries, 8 if entries.read(1)[0] else 6):
-        entries.seek(at)
-        layout = ">4xI2x4s" if entries.read(1)[0] > 2 else ">4xH2x4s"
-        item, kind = struct.unpack_from(layout, entries.getbuffer(), at)
-        if kind in (b"hvc1", b"av01"):
-            items.add(item)
-    return items
-
-
-def _item_locations(table: BinaryIO) -> Iterator[tuple[int, Span]]:
-    """The `iloc` box of ISO 14496-12, in which the box itself says how wide its numbers are."""
-
-    def number(width: int) -> int:
-        if len(data := table.read(width)) < width:
-            raise EOFError
-        return int.from_bytes(data)
-
-    version = number(4) >> 24
-    offset_width, length_width = divmod(number(1), 16)
-    base_width, index_width = divmod(number(1), 16)
-    item_width = 4 if version == 2 else 2
-    for _ in range(number(item_width) if length_width else 0):
-        item = number(item_width)
-        in_file = not (version and number(2) & 15)
-        number(2)  # The data reference.
-        base = number(base_width)
-        for _ in range(number(2)):
-            number(index_width if version else 0)
-            span = base + number(offset_width), number(length_width)
-            if in_file:
-                yield item, span
+    items = HeifItems(file)
+    return [span for item, span in items.locations() if items.kinds.get(item) in (b"hvc1", b"av01")]
