@@ -8,6 +8,7 @@ clock from starting a process, with a new library and with the files in the syst
 
 import io
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -36,6 +37,8 @@ def copies(originals, suffix, count, folder):
         stamp = f"{taken:%Y:%m:%d %H:%M:%S}".encode()
         data = EXIF_TIME.sub(stamp, originals[number % len(originals)])
         (folder / f"{number:05}{suffix}").write_bytes(data + stamp * (suffix == ".jpg"))
+    if hasattr(os, "sync"):
+        os.sync()  # or writing them out would slow whoever runs first
     return folder
 
 
@@ -60,6 +63,12 @@ def seconds(*commands):
     return time.perf_counter() - start
 
 
+def warm(files):
+    """A system may drop files from its cache soon after they are written."""
+    for path in files:
+        path.read_bytes()
+
+
 def listed(library, noun):
     return json.loads(subprocess.check_output([ALBUMTALE, "--library", library, noun, "--json"]))
 
@@ -68,7 +77,9 @@ def thumbnail_rates(folder):
     files, library = sorted(folder.iterdir()), folder.with_suffix(".library")
     (out := folder.with_suffix(".vips")).mkdir()
     options = ["--size", "512", "-o", out / "%s.jpg[Q=85,strip]"]
+    warm(files)
     peer = seconds(*(["vipsthumbnail", *files[half::2], *options] for half in (0, 1)))
+    warm(files)
     ours = seconds([ALBUMTALE, "--library", library, "scan", "--quick", folder])
     made = sum(Path(photo["thumbnail"]).exists() for photo in listed(library, "photos"))
     assert made == len(files) == len(list(out.iterdir()))
@@ -105,11 +116,13 @@ def is_jpeg(path):
 
 
 def main(source):
+    os.environ["VIPS_WARNING"] = "0"  # One of the cameras' files is cut short.
     found = [(file, read_metadata(file)) for file in walk(source) if isinstance(file, PhotoFile)]
     dated = [(file, facts.width * facts.height) for file, facts in found if facts.capture]
     heic = [f.path for f, pixels in dated if f.path.suffix.lower() == ".heic" and pixels > 11e6]
     jpeg = [(file, pixels) for file, pixels in dated if is_jpeg(file.path)]
-    large = [file.path for file, pixels in jpeg if pixels > 9e6][::3] + heic[::2]
+    cameras = [file.path for file, pixels in jpeg if pixels > 9e6]
+    large = cameras[::3] + heic[::2]
     small = [file.path for file, _ in jpeg if file.size < 250_000]
     print("| Work | Files | Photos/s | Peer | Its photos/s | Ratio |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
@@ -117,6 +130,8 @@ def main(source):
         for quality, files in twelve_megapixels(large, (90, 97)).items():
             folder = copies(files, ".jpg", 600, root / f"jpeg{quality}")
             report(f"12 MP JPEG at quality {quality}", folder, vips, thumbnail_rates)
+        folder = copies([path.read_bytes() for path in cameras], ".jpg", 400, root / "cameras")
+        report("Cameras' own JPEGs, over 9 MP", folder, vips, thumbnail_rates)
         folder = copies([path.read_bytes() for path in heic], ".heic", 40, root / "heic")
         report("12 MP HEIC", folder, vips, thumbnail_rates)
         folder = copies([path.read_bytes() for path in small], ".jpg", DATED, root / "dated")
