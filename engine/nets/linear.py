@@ -1,6 +1,6 @@
 """Frozen linear layers, each in the form that is fastest on the device."""
 
-from functools import reduce
+from functools import cache, reduce
 from typing import Protocol
 
 import torch
@@ -8,7 +8,10 @@ import torch.nn.functional as F
 
 from engine.device import Device
 
-_HADAMARD = reduce(torch.kron, [torch.tensor([[1.0, 1.0], [1.0, -1.0]]) / 2**0.5] * 5)  # 32 x 32
+_HADAMARD = reduce(torch.kron, [torch.tensor([[1.0, 1.0], [1.0, -1.0]])] * 5)
+_TURNED = len(_HADAMARD)  # 32, which is also the factor by which turning twice multiplies
+_MANY = 2**16  # numbers, from which oneDNN's faster kernel repays its slower start
+_SIGN = torch.tensor(128, dtype=torch.uint8)
 
 
 class Linear(Protocol):
@@ -38,7 +41,7 @@ class PackedLinear:
 
 
 class Int8Linear:
-    """Weights and activations in 8 bits, for x86 processors that have no bfloat16.
+    """Weights and activations in 8 bits, for x86. It takes and gives the type of its weight.
 
     Each token and each output has a scale of its own. Both sides are first turned by a Hadamard
     matrix, which cancels in the product and spreads the few huge activations that would otherwise
@@ -46,27 +49,51 @@ class Int8Linear:
     """
 
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None) -> None:
-        weight = _turned(weight)
+        self._turn, self._packed_turn = _turns(weight.dtype)
         # Without VNNI, pairs of products are summed in 16 bits: 7-bit weights cannot overflow that.
-        self.scales = weight.abs().amax(1).clamp_(min=1e-12) / 63
-        whole = weight.div_(self.scales[:, None]).round_().to(torch.int8)
-        self.weight, self.bias = torch.ops.onednn.qlinear_prepack(whole, None), bias
-        self._zeros = torch.zeros(len(weight), dtype=torch.long)
+        # Every processor with bfloat16 has VNNI.
+        largest = 127 if weight.dtype == torch.bfloat16 else 63
+        turned = (weight.float().reshape(-1, _TURNED) @ _HADAMARD).view(weight.shape)
+        scales = turned.abs().amax(1).clamp_(min=1e-12) / largest
+        whole = turned.div_(scales[:, None]).round_().to(torch.int8)
+        scales /= _TURNED
+        # Unsigned input is the only form with a fast kernel on every such processor. Its offset of
+        # 128 is taken off as a bias: told of a zero point, oneDNN sums the weights at every call.
+        offsets = -128 * turned.sum(1) * scales
+        packed, zeros = (
+            torch.ops.onednn.qlinear_prepack(whole, None),
+            torch.zeros_like(scales).long(),
+        )
+        self._arguments = 1.0, 0, packed, scales, zeros, offsets, 1.0, 0, weight.dtype
         self._run = torch.ops.onednn.qlinear_pointwise.default
+        self.bias = bias
 
     def __call__(self, x: torch.Tensor, gelu: bool = False) -> torch.Tensor:
-        x = _turned(x)
-        scale = x.abs().amax(-1, keepdim=True).clamp_(min=1e-12).div_(127)
-        # Unsigned in and float32 out is the only form with a fast kernel on every such processor.
-        whole = x.div_(scale).add_(128.5).to(torch.uint8)
-        quantised = whole, 1.0, 128, self.weight, self.scales, self._zeros
-        y = self._run(*quantised, None, 1.0, 0, torch.float32, "none", [], "")
-        y = y.mul_(scale) if self.bias is None else torch.addcmul(self.bias, y, scale, out=y)
-        return F.gelu(y, approximate="tanh") if gelu else y
+        turn = self._turn if x.numel() < _MANY else self._packed_turn
+        x = turn(x.reshape(-1, _TURNED)).view(x.shape)
+        # One short of 127, which rounding in bfloat16 could overshoot.
+        scale = _peaks(x).clamp_(min=1e-12).div_(126)
+        # torch converts to signed bytes several times faster than to unsigned ones.
+        whole = x.div_(scale).round_().to(torch.int8).view(torch.uint8).bitwise_xor_(_SIGN)
+        y = self._run(whole, *self._arguments, "none", [], "").mul_(scale)
+        if self.bias is not None:
+            y += self.bias
+        # The exact GELU has the faster kernel, and is nearer to the tanh one than 8 bits can tell.
+        return torch.ops.aten.gelu_(y) if gelu else y
 
 
-def _turned(x: torch.Tensor) -> torch.Tensor:
-    return (x.reshape(-1, len(_HADAMARD)) @ _HADAMARD).view(x.shape)
+def _peaks(x: torch.Tensor) -> torch.Tensor:
+    if x.dtype != torch.bfloat16:
+        return x.abs().amax(-1, keepdim=True)
+    # Without their signs, floats are in the order of their bits, and integers compare faster.
+    return (x.view(torch.int16) & 0x7FFF).amax(-1, keepdim=True).view(x.dtype)
+
+
+@cache
+def _turns(dtype: torch.dtype) -> tuple[Linear, Linear]:
+    """For few rows, and for many."""
+    matrix = _HADAMARD.to(dtype)
+    return PlainLinear(matrix, None), PackedLinear(matrix, None)
 
 
 def make_linear(
@@ -77,6 +104,6 @@ def make_linear(
     bias = None if bias is None else bias.to(weight)
     if trainable or device.kernels == "plain":
         return PlainLinear(weight, bias)
-    if device.kernels == "int8" and weight.shape[1] % len(_HADAMARD) == 0:
+    if device.kernels == "int8" and weight.shape[1] % _TURNED == 0:
         return Int8Linear(weight, bias)
     return PackedLinear(weight, bias)

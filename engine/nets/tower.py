@@ -1,12 +1,15 @@
 """The SigLIP transformer: both halves of the encoder, and the narrator's eyes."""
 
 from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import torch
 from PIL import Image
 
+from engine.device import Kernels
 from engine.nets.attention import attention
 from engine.nets.weights import Weights
 
@@ -48,18 +51,42 @@ class _Block:
         return self.mlp(self.out(mixed).add_(x))
 
 
+def _with_kernels(weights: Weights, kernels: Kernels) -> Weights:
+    changed = copy(weights)
+    changed.device = replace(weights.device, kernels=kernels)
+    return changed
+
+
 class Tower:
-    def __init__(self, weights: Weights, name: str, config: dict[str, Any], last_norm: str) -> None:
+    def __init__(
+        self,
+        weights: Weights,
+        name: str,
+        config: dict[str, Any],
+        last_norm: str,
+        *,
+        int8: bool = False,
+    ) -> None:
+        """With `int8`, every x86 processor runs all blocks in 8 bits but the first.
+
+        Rounding in the first costs a photo's embedding more than it does in any other.
+        """
+        first = rest = weights
+        if int8 and weights.device.kernels != "plain":
+            first, rest = _with_kernels(weights, "packed"), _with_kernels(weights, "int8")
         self.config = _DEFAULTS | config
         self.heads = int(self.config["num_attention_heads"])
         self.epsilon = self.config["layer_norm_eps"]
         layers = f"{name}.encoder.layers"
         self.blocks = [
-            _Block(weights, f"{layers}.{i}", self.heads, self.epsilon)
+            _Block(rest if i else first, f"{layers}.{i}", self.heads, self.epsilon)
             for i in range(weights.count(layers))
         ]
         self.positions = weights.tensor(f"{name}.embeddings.position_embedding.weight")
         self.norm = weights.layer_norm(f"{name}.{last_norm}", self.epsilon)
+        # glibc keeps at most twice the largest block it has freed, counting those under 32 MB.
+        # Without a large one, each layer's activations go back to the system and fault in again.
+        torch.empty(31 * 2**20, dtype=torch.uint8)
 
     def run(self, x: torch.Tensor) -> torch.Tensor:
         """[batch, tokens, width] in and out."""
@@ -69,8 +96,11 @@ class Tower:
 
 
 class VisionTower(Tower):
-    def __init__(self, weights: Weights, name: str, resample: Image.Resampling) -> None:
-        super().__init__(weights, name, weights.config["vision_config"], "post_layernorm")
+    def __init__(
+        self, weights: Weights, name: str, resample: Image.Resampling, *, int8: bool = False
+    ) -> None:
+        config = weights.config["vision_config"]
+        super().__init__(weights, name, config, "post_layernorm", int8=int8)
         self.size, self.patch = int(self.config["image_size"]), int(self.config["patch_size"])
         self.resample = resample
         self.embed = weights.linear(f"{name}.embeddings.patch_embedding", trainable=True)
