@@ -1,9 +1,9 @@
 """SigLIP 2: photos and sentences as unit vectors in one space."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
@@ -11,6 +11,7 @@ import torch
 import torch.nn.functional as F
 from PIL import Image
 
+from engine import prompt_vectors
 from engine.files import replacing
 from engine.nets.attention import attention
 from engine.nets.tower import Mlp, Tower, VisionTower, join_heads, split_heads
@@ -82,9 +83,14 @@ class Encoder:
     def embed_texts(self, texts: Sequence[str]) -> np.ndarray:
         return self._embed(self._texts, texts, 16 * self._scale)
 
-    def embed_prompts(self, texts: Sequence[str]) -> np.ndarray:
-        """As `embed_texts`, for the program's own fixed texts: kept on disk, beside the model."""
-        key = hashlib.sha256("\n".join([self.fingerprint, *texts]).encode()).hexdigest()[:16]
+    def embed_prompts(self, texts: Sequence[str], shipped: Path | None = None) -> np.ndarray:
+        """As `embed_texts`, for the program's own fixed texts: kept on disk, beside the model.
+
+        `shipped` is a file that may have them already, for these very texts and weights.
+        """
+        key = prompt_vectors.key_of(self.fingerprint, texts)
+        if shipped and (vectors := prompt_vectors.read(shipped, key)) is not None:
+            return vectors
         path = self._weights.folder / f"albumtale-prompts-{key}.npy"
         with suppress(OSError, ValueError, EOFError):
             return np.load(path)

@@ -73,9 +73,9 @@ class Habits:
     def without_closing(self, line: str) -> str:
         return line.removesuffix(f" {self.closing}") if self.closing else line
 
-    def freeing(self, free: Mapping[str, float]) -> dict[str, float]:
-        """A narrator's free words and their risks, with this voice's at none."""
-        return {**free, **dict.fromkeys(self.words + self.lively_words, 0.0)}
+    @property
+    def free_words(self) -> tuple[str, ...]:
+        return self.words + self.lively_words
 
 
 USUAL = Habits()

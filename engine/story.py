@@ -1,6 +1,6 @@
 """What every writer is given and what it gives back. Imports no model."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -29,6 +29,7 @@ class Shot:
     place: str | None = None
     people: tuple[str, ...] = ()
     caption: str | None = None
+    latitude: float | None = None  # with `taken`, it gives the season
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,11 @@ OnDraft = Callable[[Telling], None]
 
 class Writer(Protocol):
     """Anything that turns photos into a story."""
+
+    at_once: int  # how many requests `write_all` is best given
+
+    def write_all(self, requests: Sequence[Request]) -> list[Telling]:
+        """Sooner than one by one, if the writer can."""
 
     def write(self, request: Request, on_draft: OnDraft = ...) -> Telling:
         """Write the story, passing each draft to `on_draft`, which may raise to cancel."""

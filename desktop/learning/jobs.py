@@ -36,7 +36,7 @@ def learn_style(library: Library, runtime: Runtime, job: Learn, on_advance: OnAd
     with _plainly(), shelf.workshop() as workshop:
         name = shelf.vacant(job.name, "my-style")
         seen = kept.taught if kept else ()
-        plan = Plan(_lessons(library, runtime), origin, rival, seen, workshop, library.notes)
+        plan = Plan(_lessons(library, runtime), origin, rival, seen, workshop)
         verdict = learn(plan, runtime, on_advance)
         shelf.keep(
             workshop,

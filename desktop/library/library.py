@@ -36,7 +36,6 @@ class Library:
     def __init__(self, home: Path) -> None:
         self.home = self.folder = home.absolute()
         self._store = store = Store(self.folder)
-        self.notes = store.notes
         self.photos = Photos(store)
         self.events = Events(store)
         self.trips = Trips(store)

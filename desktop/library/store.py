@@ -45,7 +45,7 @@ class Store:
         self.folder = folder
         self.path = folder / DATABASE
         self.thumbnails = folder / "thumbnails"
-        self.notes = folder / "photo-notes"  # what a model saw in photos, cached for learning
+        self.notes = folder / "photo-notes"  # descriptions of photos, left by 0.1.0
         self.edited = False  # the user changed something through this connection
         self._writes = 0
         with explaining(self.folder):

@@ -64,6 +64,7 @@ class Streams:
                 place=photo.place,
                 people=photo.people,
                 caption=" ".join(filter(None, [row["hint"], photo.caption])) or None,
+                latitude=photo.lat,
             )
         return shots
 

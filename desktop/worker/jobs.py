@@ -1,7 +1,7 @@
 """The work that needs both the library and the models. The worker and the commands share it."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING
 
 from PIL import Image
@@ -12,7 +12,7 @@ from desktop.worker.messages import Query, WriteStory
 from engine.clutter import ClutterDetector
 from engine.errors import AlbumtaleError
 from engine.photo import UnreadablePhoto, load_photo
-from engine.story import OnDraft, Request, Writer
+from engine.story import OnDraft, Request, Telling, Writer
 
 if TYPE_CHECKING:
     from engine.runtime import Runtime
@@ -66,22 +66,43 @@ def write_story(
     job: WriteStory,
     on_draft: OnDraft = lambda _: None,
 ) -> int:
-    """Write and store a stream's story. The writer is shown what stays, and writes around it."""
+    """Write and store a stream's story."""
     with library.streams.pinned(job.stream_id):
-        shots = library.streams.shots(job.stream_id, runtime.encoder.fingerprint)
-        if not shots:
-            raise AlbumtaleError("This story has no photos left to write about.")
-        keep, title = _what_stays(library, job, list(shots))
-        hint = library.hints.for_stream(job.stream_id) or folder_hint(library, job.stream_id)
-        request = Request(tuple(shots.values()), hint, job.voice, job.seed, keep, title)
-        return library.stories.save(
-            job.stream_id,
-            writer.write(request, on_draft),
-            list(shots),
-            job.writer,
-            replace_own=job.replace_own,
-            only_photo=job.only_photo,
-        )
+        request, photo_ids = _request(library, runtime, job)
+        return _save(library, job, writer.write(request, on_draft), photo_ids)
+
+
+def write_stories(
+    library: Library, runtime: "Runtime", writer: Writer, jobs: Sequence[WriteStory]
+) -> list[int]:
+    """Likewise for several at once. If one cannot be written, none is stored."""
+    with ExitStack() as pins:
+        for job in jobs:
+            pins.enter_context(library.streams.pinned(job.stream_id))
+        requests, photo_ids = zip(*(_request(library, runtime, job) for job in jobs), strict=True)
+        stories = zip(jobs, writer.write_all(requests), photo_ids, strict=True)
+        return [_save(library, *story) for story in stories]
+
+
+def _request(library: Library, runtime: "Runtime", job: WriteStory) -> tuple[Request, list[int]]:
+    """With its photos' ids. The writer is shown what stays, and writes around it."""
+    shots = library.streams.shots(job.stream_id, runtime.encoder.fingerprint)
+    if not shots:
+        raise AlbumtaleError("This story has no photos left to write about.")
+    keep, title = _what_stays(library, job, list(shots))
+    hint = library.hints.for_stream(job.stream_id) or folder_hint(library, job.stream_id)
+    return Request(tuple(shots.values()), hint, job.voice, job.seed, keep, title), list(shots)
+
+
+def _save(library: Library, job: WriteStory, story: Telling, photo_ids: list[int]) -> int:
+    return library.stories.save(
+        job.stream_id,
+        story,
+        photo_ids,
+        job.writer,
+        replace_own=job.replace_own,
+        only_photo=job.only_photo,
+    )
 
 
 def _what_stays(

@@ -21,6 +21,7 @@ def shot_of(path: Path) -> Shot:
         place=place.name if place else None,
         people=facts.people,
         caption=facts.caption,
+        latitude=facts.lat,
     )
 
 

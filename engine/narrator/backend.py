@@ -1,54 +1,42 @@
-"""What the narrator needs from an image-text model."""
+"""What the story agent needs from a language model, and running several stories on one."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
-import torch
-from PIL import Image
-
-from engine.narrator.words import MUST_BE_GIVEN, READING
-from engine.nets.session import Thread
-
-QUESTION = "Describe this photo in one short sentence."
-OPENINGS = ("A", "An", "People", "Several", "Some")
-READINGS = 5
-READING_TEMPERATURE = 0.7
-READING_TOKENS = 26
-
-OnStep = Callable[[], None]  # called often, and may raise to cancel
+from engine.narrator.sampling import Steps, T
+from engine.nets.session import Answer, Ask
 
 
 class Continuing(Protocol):
     """See `engine.nets.session.Session`."""
 
-    def extend(
-        self, threads: Sequence[Thread], pieces: Sequence[Sequence[int]]
-    ) -> tuple[list[Thread], torch.Tensor]: ...
-
-    def keep_only(self, threads: Sequence[Thread]) -> list[Thread]: ...
+    def extend(self, asks: Mapping[int, Ask]) -> dict[int, Answer]: ...
 
 
 class Backend(Protocol):
     preamble: list[int]  # the tokens before a story's heading
+    lanes: int  # how many stories it is best given at once
 
     def encode(self, text: str) -> list[int]: ...
 
     def decode(self, tokens: Sequence[int]) -> str: ...
 
-    def read(self, images: Sequence[Image.Image], on_step: OnStep) -> list[list[str]]:
-        """For each picture, a few independent answers to `QUESTION`, in plain tokens."""
-
-    def session(self) -> Continuing:
-        """A fresh one, for telling a story."""
+    def session(self, lanes: int) -> Continuing: ...
 
 
-def plain_tokens(vocabulary: Mapping[str, int]) -> list[int]:
-    """The tokens of a note after its first. With no capitals, digits or quotes among them, a note
-    has no natural way to give a name or a sign's text."""
-    banned, plain = MUST_BE_GIVEN | READING, re.compile(r"[Ġ▁]?[a-z]+|[,.-]|'s")
-    return sorted(
-        token
-        for text, token in vocabulary.items()
-        if plain.fullmatch(text) and not (text[0] in "Ġ▁" and text[1:] in banned)
-    )
+def run_together(
+    backend: Backend, jobs: Sequence[Steps[T]], on_step: Callable[[], None]
+) -> list[T]:
+    """Each job's result. One pass of the model answers all that are waiting."""
+    session, results = backend.session(len(jobs)), {}
+    answers: Mapping[int, Any] = dict.fromkeys(range(len(jobs)))
+    while answers:
+        asks = {}
+        for lane, answer in answers.items():
+            try:
+                asks[lane] = jobs[lane].send(answer)
+            except StopIteration as end:
+                results[lane] = end.value
+        on_step()
+        answers = session.extend(asks) if asks else {}
+    return [results[lane] for lane in range(len(jobs))]

@@ -11,6 +11,8 @@ _MONTHS = (
     *("January", "February", "March", "April", "May", "June", "July"),
     *("August", "September", "October", "November", "December"),
 )
+_SEASONS = ("winter", "spring", "summer", "autumn")
+_TROPICS = 23.5  # degrees, within which the year has no such seasons
 _HOURS = (5, 11, 14, 18, 22)
 _TIMES = ("night", "morning", "midday", "afternoon", "evening", "night")
 _LOW_SUN = (
@@ -52,10 +54,11 @@ class Brief:
     month: str = ""
     hint: str = ""
     voice: Voice = "we"
+    season: str = ""
 
     @classmethod
     def of(cls, request: Request) -> "Brief":
-        """The facts alone. A place or month counts only if no photo contradicts it."""
+        """The facts alone. A place, month or season counts only if no photo contradicts it."""
         shots = request.shots
         places = {one_line(shot.place) for shot in shots if shot.place}
         months = {_MONTHS[shot.taken.month - 1] for shot in shots if shot.taken}
@@ -67,7 +70,9 @@ class Brief:
             )
             for shot in shots
         )
-        return cls(scenes, "", _only(places), _only(months), one_line(request.hint), request.voice)
+        seasons = {_season(shot.taken, shot.latitude) for shot in shots} - {""}
+        hint = one_line(request.hint)
+        return cls(scenes, "", _only(places), _only(months), hint, request.voice, _only(seasons))
 
     @property
     def is_sad(self) -> bool:
@@ -76,7 +81,8 @@ class Brief:
         return not SAD.isdisjoint(lower_words(said))
 
     def heading(self) -> str:
-        facts = {"Topic": self.topic, "Place": self.place, "Month": self.month, "Hint": self.hint}
+        facts = {"Topic": self.topic, "Place": self.place, "Month": self.month}
+        facts |= {"Season": self.season, "Hint": self.hint}
         lines = [f"{kind}: {fact}\n" for kind, fact in facts.items() if fact]
         return "".join(lines) + f"Voice: {self.voice}"
 
@@ -95,6 +101,12 @@ def one_line(text: str) -> str:
 
 def _only(values: set[str]) -> str:
     return next(iter(values)) if len(values) == 1 else ""
+
+
+def _season(taken: datetime | None, latitude: float | None) -> str:
+    if taken is None or latitude is None or abs(latitude) < _TROPICS:
+        return ""
+    return _SEASONS[(taken.month // 3 + 2 * (latitude < 0)) % 4]
 
 
 def _time_of_day(taken: datetime | None) -> str:

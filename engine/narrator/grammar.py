@@ -1,7 +1,10 @@
 """Constrained decoding: which tokens may come next, so that a line keeps to its vocabulary."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+import numpy as np
 
 from engine.habits import USUAL, Habits, capitalised, starts_sentence
 from engine.narrator.brief import TITLE_END
@@ -21,6 +24,35 @@ class _Node:
 
     children: dict[int, "_Node"] = field(default_factory=dict)
     text: str = ""  # what has been spelled, if that is a whole entry
+
+    @cached_property
+    def tokens(self) -> np.ndarray:
+        return np.array(sorted(self.children), int)
+
+
+def _grown(trie: _Node, encode: Encode, entries: Iterable[str]) -> _Node:
+    """A trie with these entries too, which shares with the old one all that they leave alone."""
+    root = _Node(dict(trie.children))
+    for entry in sorted(entries):
+        node = root
+        for token in encode(f" {entry}"):
+            old = node.children.get(token) or _Node()
+            node.children[token] = _Node(dict(old.children), old.text)
+            node = node.children[token]
+        node.text = entry
+    return root
+
+
+def _spellings(words: Iterable[str], title: bool) -> tuple[set[str], set[str]]:
+    """As the first word of a line, and as a later one."""
+    words = {capitalised(word) if word.startswith("i'") else word for word in words}
+    capitals = set(map(capitalised, words))
+    return capitals, capitals | (words & FUNCTION) if title else words
+
+
+@lru_cache(maxsize=16)
+def _common_tries(encode: Encode, words: frozenset[str], title: bool) -> list[_Node]:
+    return [_grown(_Node(), encode, entries) for entries in _spellings(words, title)]
 
 
 @dataclass(frozen=True)
@@ -49,53 +81,44 @@ class Grammar:
 
         `after` is a fixed phrase that the line goes on from.
         """
-        self._encode = encode
         self._habits = habits = _TITLE if title else habits
-        words = {capitalised(w) if w.startswith("i'") else w for w in vocabulary.risks}
-        capitals = {capitalised(word) for word in words | vocabulary.names}
-        later = (capitals | (words & FUNCTION)) if title else (words | vocabulary.names)
-        self._later, first = self._trie(later), self._trie(capitals)
+        own = (vocabulary.risks.keys() - vocabulary.common) | vocabulary.names
+        tries = zip(
+            _common_tries(encode, vocabulary.common, title), _spellings(own, title), strict=True
+        )
+        first, self._later = (_grown(trie, encode, entries) for trie, entries in tries)
         self._after_mark, self._after_stop = _Node(self._later.children), _Node(first.children)
         self.start = Place(first if starts_sentence(after) else self._after_mark)
         self._stops = [encode(stop)[0] for stop in habits.stops]
         self._line_end = encode(LINE_END)[0]
         self._marks = {token for mark in (",", "'s") for token in encode(mark)[:1]}
         self._marks.update(tokens[0] for tokens in map(encode, habits.marks) if len(tokens) == 1)
+        self._onward = np.array(sorted(self._later.children.keys() | self._marks))
         self._lines = {tuple(lower_words(text)) for text in others}
         self._used = set().union(*(phrases(list(line), REPEAT) for line in self._lines))
 
-    def _trie(self, entries: Iterable[str]) -> _Node:
-        root = _Node()
-        for entry in sorted(entries):
-            node = root
-            for token in self._encode(f" {entry}"):
-                node = node.children.setdefault(token, _Node())
-            node.text = entry
-        return root
-
-    def allowed(self, place: Place) -> list[int]:
+    def allowed(self, place: Place) -> np.ndarray:
         """Empty at a dead end, where the only way on would repeat a phrase."""
         node = place.node
-        tokens = list(node.children)
         words = (*place.words, *lower_words(node.text))
         if node is self._after_stop:
-            tokens *= self._has_room(words, place.sentences)
-            return tokens + [self._line_end] * self._is_whole(words)
+            going_on = node.tokens[: None if self._has_room(words, place.sentences) else 0]
+            return np.append(going_on, self._line_end) if self._is_whole(words) else going_on
         if not node.text or self._repeats(words):
-            return tokens
+            return node.tokens
+        parts = [node.tokens]
         if len(words) < self._habits.longest:
-            tokens += self._later.children.keys() - node.children.keys()
-            tokens += self._marks - node.children.keys()
+            parts.append(self._onward)
         may_stop = self._is_whole(words) or self._has_room(words, place.sentences + 1)
         if may_stop and words and words[-1] not in DANGLING:
-            tokens += [stop for stop in self._stops if stop not in node.children]
-        return tokens
+            parts.append(np.array(self._stops))
+        return np.concatenate(parts)
 
     def advance(self, place: Place, token: int) -> Place | None:
         """The place after `token`, or None if it ends the line."""
         node = place.node
         if token in node.children:
-            return replace(place, node=node.children[token])
+            return Place(node.children[token], place.words, place.sentences)
         words = (*place.words, *lower_words(node.text))
         if token == self._line_end or (token in self._stops and self._habits.sentences == 1):
             return None

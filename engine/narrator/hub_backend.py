@@ -1,6 +1,7 @@
 """Any image-text model that `transformers` knows, shown a few examples instead of our adapter."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,13 @@ from PIL import Image
 import resources
 from engine.device import Device
 from engine.errors import AlbumtaleError
-from engine.narrator import backend
-from engine.nets.session import Thread
+from engine.narrator.words import MUST_BE_GIVEN, READING
+from engine.nets.session import Answer, Ask, Thread
 
 _SAFELY = {"trust_remote_code": False, "local_files_only": True}
+_QUESTION = "Describe this photo in one short sentence."
+_OPENINGS = ("A", "An", "People", "Several", "Some")
+_READINGS, _READING_TEMPERATURE, _READING_TOKENS = 5, 0.7, 26
 
 
 class _Session:
@@ -24,10 +28,11 @@ class _Session:
         self._rows: dict[Thread, int] = {}
         self._cache: Any = None
 
+    def extend(self, asks: Mapping[int, Ask]) -> dict[int, Answer]:
+        return {lane: self._answer(ask.threads, ask.pieces) for lane, ask in asks.items()}
+
     @torch.inference_mode()
-    def extend(
-        self, threads: Sequence[Thread], pieces: Sequence[Sequence[int]]
-    ) -> tuple[list[Thread], torch.Tensor]:
+    def _answer(self, threads: Sequence[Thread], pieces: Sequence[Sequence[int]]) -> Answer:
         device = self._model.device
         longer = [Thread((*t.slots, *piece)) for t, piece in zip(threads, pieces, strict=True)]
         if all(thread in self._rows for thread in threads):
@@ -37,13 +42,12 @@ class _Session:
         ids = torch.tensor(pieces, device=device)
         output = self._model(input_ids=ids, cache=self._cache, use_cache=True, logits_to_keep=1)
         self._cache, self._rows = output.cache, {thread: row for row, thread in enumerate(longer)}
-        return longer, output.logits[:, -1].float()
-
-    def keep_only(self, threads: Sequence[Thread]) -> list[Thread]:
-        return list(threads)
+        return Answer(longer, output.logits[:, -1].float().log_softmax(-1).cpu().numpy())
 
 
 class HubBackend:
+    lanes = 1
+
     def __init__(self, folder: Path, device: Device) -> None:
         try:
             import transformers
@@ -67,8 +71,8 @@ class HubBackend:
         examples = (resources.ROOT / "prompts" / "examples.txt").read_text("utf-8")
         start = [] if tokenizer.bos_token_id is None else [tokenizer.bos_token_id]
         self.preamble = start + self.encode(examples + "\n")
-        self._plain = backend.plain_tokens(tokenizer.get_vocab())
-        self._openings = [self.encode(s + word)[0] for word in backend.OPENINGS for s in ("", " ")]
+        self._plain = _plain_tokens(tokenizer.get_vocab())
+        self._openings = [self.encode(s + word)[0] for word in _OPENINGS for s in ("", " ")]
 
     def encode(self, text: str) -> list[int]:
         return self._tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True)
@@ -76,15 +80,12 @@ class HubBackend:
     def decode(self, tokens: Sequence[int]) -> str:
         return self._tokenizer.decode(list(tokens), skip_special_tokens=True)
 
-    def session(self) -> _Session:
+    def session(self, lanes: int) -> _Session:
         return _Session(self._model)
 
-    def read(self, images: Sequence[Image.Image], on_step: backend.OnStep) -> list[list[str]]:
-        return [self._read(image, on_step) for image in images]
-
-    def _read(self, image: Image.Image, on_step: backend.OnStep) -> list[str]:
-        on_step()
-        content = [{"type": "image", "image": image}, {"type": "text", "text": backend.QUESTION}]
+    def read(self, image: Image.Image) -> list[str]:
+        """A few independent descriptions."""
+        content = [{"type": "image", "image": image}, {"type": "text", "text": _QUESTION}]
         inputs = self._processor.apply_chat_template(
             [{"role": "user", "content": content}],
             add_generation_prompt=True,
@@ -97,11 +98,22 @@ class HubBackend:
         answers = self._model.generate(
             **inputs,
             do_sample=True,
-            temperature=backend.READING_TEMPERATURE,
+            temperature=_READING_TEMPERATURE,
             min_p=0.1,
-            num_return_sequences=backend.READINGS,
-            max_new_tokens=backend.READING_TOKENS,
+            num_return_sequences=_READINGS,
+            max_new_tokens=_READING_TOKENS,
             eos_token_id=self.encode("."),
             prefix_allowed_tokens_fn=lambda _, x: self._plain if len(x) > start else self._openings,
         )
         return [self.decode(answer[start:].tolist()).partition(".")[0] for answer in answers]
+
+
+def _plain_tokens(vocabulary: Mapping[str, int]) -> list[int]:
+    """The tokens of a note after its first. With no capitals, digits or quotes among them, a note
+    has no natural way to give a name or a sign's text."""
+    banned, plain = MUST_BE_GIVEN | READING, re.compile(r"[Ġ▁]?[a-z]+|[,.-]|'s")
+    return sorted(
+        token
+        for text, token in vocabulary.items()
+        if plain.fullmatch(text) and not (text[0] in "Ġ▁" and text[1:] in banned)
+    )

@@ -1,12 +1,14 @@
 """Which words a sentence may use: those that its photo and facts give, and those that claim little.
 
 The second kind is learned from the training stories. A word that they use freely ("further",
-"stopped") is safe anywhere. One that they use only when a note has it ("dog") is a claim.
+"stopped") is safe anywhere. One that they use only with certain notes goes with those ("sand" with
+a beach). One that they use only when the note has it ("dog") is a claim.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from engine.narrator.brief import Brief
 from engine.narrator.words import (
@@ -16,7 +18,9 @@ from engine.narrator.words import (
     PRONOUNS,
     TIMES,
     VOICE_WORDS,
+    content_words,
     lower_words,
+    singular,
     split_words,
     with_inflections,
 )
@@ -24,6 +28,28 @@ from engine.narrator.words import (
 _MIN_FREE_USES = 2
 _MAX_RISK = 0.75
 _CALLBACK_RISK = 0.8  # a thing from an earlier photo is usually not in this one
+_LINK_RISK = 0.1
+# A word goes with a note's word if the stories have them together this often, in this share of that
+# one's sentences, and this many times more often than elsewhere.
+_LINK_USES, _LINK_SHARE, _LINK_LIFT = 2, 0.03, 8
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """What a checkpoint knows of words."""
+
+    free_words: Mapping[str, float]  # each with its risk
+    linked_words: Mapping[str, str] = field(default_factory=dict)  # by a cue, with spaces between
+
+    @classmethod
+    def of(cls, settings: Mapping[str, Any]) -> "Lexicon":
+        return cls(settings["free_words"], settings.get("linked_words", {}))
+
+    def freeing(self, words: Iterable[str]) -> "Lexicon":
+        return replace(self, free_words={**self.free_words, **dict.fromkeys(words, 0.0)})
+
+    def linked_to(self, cues: Iterable[str]) -> set[str]:
+        return {word for cue in cues for word in self.linked_words.get(cue, "").split()}
 
 
 @dataclass(frozen=True)
@@ -32,6 +58,7 @@ class Vocabulary:
 
     risks: Mapping[str, float]  # lower case; from 0, given or harmless, to 1, surely a claim
     names: frozenset[str]  # spelled exactly so, and perhaps several words long
+    common: frozenset[str] = frozenset()  # those of `risks` that any photo would have
 
 
 def _said(brief: Brief, positions: Iterable[int]) -> str:
@@ -42,42 +69,61 @@ def _given(brief: Brief, positions: Sequence[int]) -> set[str]:
     """The lower-case words that the facts and these photos support."""
     scenes = [brief.scenes[i] for i in positions]
     seen = lower_words(" ".join(scene.note for scene in scenes))
-    known = " ".join([brief.topic, _said(brief, positions), *(scene.time for scene in scenes)])
-    return (with_inflections(seen) - MUST_BE_GIVEN) | with_inflections(lower_words(known))
+    known = [brief.topic, brief.season, _said(brief, positions), *(scene.time for scene in scenes)]
+    return (with_inflections(seen) - MUST_BE_GIVEN) | with_inflections(lower_words(" ".join(known)))
 
 
-def learn_risks(stories: Iterable[tuple[Brief, Sequence[str], str]]) -> dict[str, float]:
-    """From (brief, sentences, title): the words that need no support, each with its risk."""
+def _cues(brief: Brief, positions: Sequence[int]) -> set[str]:
+    notes = " ".join(brief.scenes[i].note for i in positions)
+    return {brief.topic, *map(singular, content_words(notes))} - {""}
+
+
+def learn_lexicon(stories: Iterable[tuple[Brief, Sequence[str], str]]) -> Lexicon:
+    """From (brief, sentences, title)."""
     uses: Counter[str] = Counter()
-    free: Counter[str] = Counter()
+    lines = []  # each one's cues, and its words that nothing supports
     ordinary = set()  # written in lower case somewhere, so not a name
     for brief, sentences, title in stories:
         everything = range(len(sentences))
         texts = [(sentence, [i]) for i, sentence in enumerate(sentences)] + [(title, [*everything])]
         for text, positions in texts:
             ordinary |= {word for word in split_words(text) if word.islower() and word.isascii()}
-            words = set(lower_words(text))
-            uses.update(words)
-            free.update(words - _given(brief, positions))
+            uses.update(words := set(lower_words(text)))
+            lines.append((_cues(brief, positions), words - _given(brief, positions) - FUNCTION))
+    ordinary -= MUST_BE_GIVEN | TIMES | PRONOUNS | FUNCTION
+    ordinary = {word for word in ordinary if not any(letter.isdigit() for letter in word)}
+    links = Lexicon({}, _links([(cues, words & ordinary) for cues, words in lines]))
+    free = Counter(word for cues, words in lines for word in words - links.linked_to(cues))
     risks = {
         word: round(1 - free[word] / uses[word], 2)
-        for word in sorted(ordinary - MUST_BE_GIVEN - TIMES - PRONOUNS - FUNCTION)
-        if free[word] >= _MIN_FREE_USES and not any(letter.isdigit() for letter in word)
+        for word in sorted(ordinary)
+        if free[word] >= _MIN_FREE_USES
     }
-    return {word: risk for word, risk in risks.items() if risk <= _MAX_RISK}
+    return replace(links, free_words={w: risk for w, risk in risks.items() if risk <= _MAX_RISK})
 
 
-def vocabulary(
-    free: Mapping[str, float], brief: Brief, position: int | None, sober: bool
-) -> Vocabulary:
+def _links(lines: Sequence[tuple[set[str], set[str]]]) -> dict[str, str]:
+    cue_uses = Counter(cue for cues, _ in lines for cue in cues)
+    word_uses = Counter(word for _, words in lines for word in words)
+    pairs = Counter((cue, word) for cues, words in lines for cue in cues for word in words)
+    links = defaultdict(list)
+    for (cue, word), count in pairs.items():
+        least = max(_LINK_SHARE, _LINK_LIFT * word_uses[word] / len(lines)) * cue_uses[cue]
+        if count >= max(_LINK_USES, least):
+            links[cue].append(word)
+    return {cue: " ".join(sorted(words)) for cue, words in sorted(links.items())}
+
+
+def vocabulary(lexicon: Lexicon, brief: Brief, position: int | None, sober: bool) -> Vocabulary:
     """For the sentence at `position`, or for the title if that is None."""
     positions = range(len(brief.scenes)) if position is None else [position]
+    free, said = lexicon.free_words, split_words(_said(brief, positions))
     earlier = lower_words(" ".join(scene.note for scene in brief.scenes[: position or 0]))
     risks = dict.fromkeys(set(earlier) - MUST_BE_GIVEN - TIMES, _CALLBACK_RISK) | dict(free)
+    risks |= dict.fromkeys(lexicon.linked_to(_cues(brief, positions)), _LINK_RISK)
     risks |= dict.fromkeys(_given(brief, positions) | FUNCTION, 0.0)
-    said = split_words(_said(brief, positions))
-    banned = PRONOUNS | (CHEERFUL - set(map(str.lower, said)) if sober else set())
-    risks = {word: risk for word, risk in risks.items() if word not in banned}
+    for word in PRONOUNS | (CHEERFUL - set(map(str.lower, said)) if sober else set()):
+        risks.pop(word, None)
     risks |= dict.fromkeys(VOICE_WORDS[brief.voice] - {"i"}, 0.0)
 
     names = {brief.place, brief.month, *(["I"] if brief.voice == "I" else [])}
@@ -89,4 +135,4 @@ def vocabulary(
     if position is not None:
         for person in brief.scenes[position].people:
             names |= {person, *split_words(person)[:1]}
-    return Vocabulary(risks, frozenset(names - {""}))
+    return Vocabulary(risks, frozenset(names - {""}), frozenset(free) - CHEERFUL - PRONOUNS)

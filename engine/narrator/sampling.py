@@ -1,14 +1,18 @@
 """Drawing several candidate lines at once from one beginning."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Generator
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
-import torch
 
-from engine.narrator.backend import Continuing
 from engine.narrator.grammar import Grammar, Place
-from engine.nets.session import Thread
+from engine.nets.session import Answer, Ask, Thread
+
+T = TypeVar("T")
+# Work that pauses whenever it needs the model, so that several stories can share each pass.
+Steps = Generator[Ask, Answer, T]
 
 _LEAST_SHARE = 0.06  # of the likeliest token's probability; rarer tokens are never drawn
 
@@ -20,56 +24,42 @@ class Candidate:
     thread: Thread  # all but the last token
 
 
-def draw(logits: np.ndarray, temperature: float, rng: np.random.Generator) -> int:
-    """An index into `logits`. At temperature 0, the likeliest."""
-    if temperature == 0:
-        return int(logits.argmax())
-    likely = np.flatnonzero(logits >= logits.max() + np.log(_LEAST_SHARE))
-    return int(likely[(logits[likely] / temperature + rng.gumbel(size=len(likely))).argmax()])
+def draw(scores: np.ndarray, count: int, temperature: float, rng: np.random.Generator) -> list[int]:
+    """Indices into the log probabilities `scores`, with repeats."""
+    likely = np.flatnonzero(scores >= scores.max() + np.log(_LEAST_SHARE))
+    noisy = scores[likely] / temperature + rng.gumbel(size=(count, len(likely)))
+    return likely[noisy.argmax(1)].tolist()
 
 
 def sample_lines(
-    session: Continuing,
-    thread: Thread,
-    logits: torch.Tensor,
-    grammar: Grammar,
-    *,
-    count: int,
-    temperature: float,
-    rng: np.random.Generator,
-    on_step: Callable[[], None],
-) -> list[Candidate]:
+    start: Answer, grammar: Grammar, count: int, temperature: float, rng: np.random.Generator
+) -> Steps[list[Candidate]]:
     """Up to `count` different lines; none if every try meets a dead end.
 
     Tries that agree so far share a row of the batch. It stops when the few that are left are
     less likely than half of those that have ended, as each step costs a pass over the weights.
     """
-    live: list[tuple[Candidate, Place, int]] = [(Candidate((), 0.0, thread), grammar.start, count)]
+    live: list[tuple[Candidate, Place, int]] = [(Candidate((), 0, Thread()), grammar.start, count)]
     ended: list[Candidate] = []
+    answer = start
     while True:
         grown = []
-        rows = logits.log_softmax(-1).cpu().numpy()
-        for (line, place, tries), row in zip(live, rows, strict=True):
-            allowed = grammar.allowed(place)
-            options = row[allowed]
-            drawn = [allowed[draw(options, temperature, rng)] for _ in range(tries) if allowed]
-            for token in dict.fromkeys(drawn):
+        rows = zip(live, answer.threads, answer.log_probabilities, strict=True)
+        for (line, place, tries), thread, row in rows:
+            if not len(allowed := grammar.allowed(place)):
+                continue
+            drawn = allowed[draw(row[allowed], tries, temperature, rng)].tolist()
+            for token, times in Counter(drawn).items():
                 score = line.log_probability + float(row[token])
-                longer = Candidate((*line.tokens, token), score, line.thread)
+                longer = Candidate((*line.tokens, token), score, thread)
                 if after := grammar.advance(place, token):
-                    grown.append((longer, after, drawn.count(token)))
+                    grown.append((longer, after, times))
                 else:
                     ended.append(longer)
         if not grown or (len(ended) >= count / 2 and _all_behind(grown, ended)):
             return ended
-        on_step()
-        threads, logits = session.extend(
-            [line.thread for line, _, _ in grown], [line.tokens[-1:] for line, _, _ in grown]
-        )
-        live = [
-            (Candidate(line.tokens, line.log_probability, thread), place, tries)
-            for (line, place, tries), thread in zip(grown, threads, strict=True)
-        ]
+        live = grown
+        answer = yield Ask([x.thread for x, _, _ in live], [x.tokens[-1:] for x, _, _ in live])
 
 
 def _all_behind(live: list[tuple[Candidate, Place, int]], ended: list[Candidate]) -> bool:

@@ -1,6 +1,6 @@
 """The story agent: writes a sentence per photo and a title, as the critics choose them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -13,9 +13,9 @@ from engine.narrator.backend import Backend
 from engine.narrator.brief import TITLE_CUE, Brief
 from engine.narrator.critics import RelevanceCritic, story_score, title_score
 from engine.narrator.grammar import Grammar
-from engine.narrator.lexicon import vocabulary
-from engine.narrator.sampling import Candidate, sample_lines
-from engine.nets.session import Thread
+from engine.narrator.lexicon import Lexicon, vocabulary
+from engine.narrator.sampling import Candidate, Steps, sample_lines
+from engine.nets.session import Ask, Thread
 
 _CANDIDATES = 10
 _SHORTLIST = 4  # these are shown to SigLIP 2, which costs far more than reading words
@@ -32,20 +32,22 @@ class Method:
     story_critic: bool = True
 
 
+WHOLE = Method()
+
+
 @dataclass(frozen=True)
 class Assignment:
     brief: Brief
     sober: bool
     photos: np.ndarray  # embeddings
     rng: np.random.Generator
-    on_step: Callable[[], None]
 
 
 class StoryAgent:
     def __init__(
-        self, backend: Backend, free: Mapping[str, float], encoder: Encoder, habits: Habits = USUAL
+        self, backend: Backend, lexicon: Lexicon, encoder: Encoder, habits: Habits = USUAL
     ) -> None:
-        self.backend, self.free, self.critic = backend, free, RelevanceCritic(encoder)
+        self.backend, self.lexicon, self.critic = backend, lexicon, RelevanceCritic(encoder)
         self.habits = habits
         self.encode_word = lru_cache(maxsize=20_000)(backend.encode)
 
@@ -56,8 +58,7 @@ class Page:
     def __init__(self, agent: StoryAgent, job: Assignment, method: Method) -> None:
         self._agent, self._job, self._method = agent, job, method
         self._habits = agent.habits.suited(job.brief.voice, job.sober)
-        self._free = self._habits.freeing(agent.free)
-        self._session = agent.backend.session()
+        self._lexicon = agent.lexicon.freeing(self._habits.free_words)
         self._thread = Thread()
         # Read only when the next line is needed, in one pass.
         self._unread = agent.backend.preamble + agent.backend.encode(job.brief.heading())
@@ -67,15 +68,15 @@ class Page:
         encode = self._agent.backend.encode
         self._unread += encode(self._job.brief.cue(position)) + encode(f" {sentence}")[:100]
 
-    def sentence(self, position: int, others: Sequence[str]) -> tuple[str, np.ndarray]:
+    def sentence(self, position: int, others: Sequence[str]) -> Steps[tuple[str, np.ndarray]]:
         """The photo's sentence, and its embedding."""
         job, critic, brief = self._job, self._agent.critic, self._job.brief
         # A learned voice's fixed phrases are put in around the line, out of the critics' sight.
         habits, fixed = self._habits, self._habits.beginning(position)
         others = [habits.plain(other) for other in others]
-        words = vocabulary(self._free, brief, position, job.sober)
+        words = vocabulary(self._lexicon, brief, position, job.sober)
         grammar = Grammar(self._agent.encode_word, words, others, habits=habits, after=fixed)
-        lines = self._candidates(f"{brief.cue(position)} {fixed}".rstrip(), grammar)
+        lines = yield from self._candidates(f"{brief.cue(position)} {fixed}".rstrip(), grammar)
 
         def on_paper(line: str) -> float:
             score = 0.0
@@ -90,32 +91,24 @@ class Page:
         scores = np.array([on_paper(line) for line in shortlist])
         best = int((scores + seen * habits.vigilance * self._method.relevance_critic).argmax())
         chosen = lines[shortlist[best]]
-        (self._thread,) = self._session.keep_only([chosen.thread])
+        self._thread = chosen.thread
         # A line of several sentences ends with the line break that the next cue begins with.
         self._unread = list(chosen.tokens[-1:]) if habits.sentences == 1 else []
         return habits.framed(shortlist[best], position, len(brief.scenes)), vectors[best]
 
-    def title(self, sentences: Sequence[str]) -> str:
+    def title(self, sentences: Sequence[str]) -> Steps[str]:
         brief = self._job.brief
-        words = vocabulary(self._free, brief, None, self._job.sober)
+        words = vocabulary(self._lexicon, brief, None, self._job.sober)
         grammar = Grammar(self._agent.encode_word, words, (), title=True)
-        lines = self._candidates(TITLE_CUE, grammar)
+        lines = yield from self._candidates(TITLE_CUE, grammar)
         return max(lines, key=lambda x: title_score(x, _fluency(lines[x]), brief, sentences))
 
-    def _candidates(self, cue: str, grammar: Grammar) -> dict[str, Candidate]:
+    def _candidates(self, cue: str, grammar: Grammar) -> Steps[dict[str, Candidate]]:
         model = self._agent.backend
-        (thread,), logits = self._session.extend([self._thread], [self._unread + model.encode(cue)])
+        start = yield Ask([self._thread], [self._unread + model.encode(cue)], only=True)
         for temperature in _TEMPERATURES:
-            if lines := sample_lines(
-                self._session,
-                thread,
-                logits,
-                grammar,
-                count=_CANDIDATES,
-                temperature=temperature,
-                rng=self._job.rng,
-                on_step=self._job.on_step,
-            ):
+            lines = yield from sample_lines(start, grammar, _CANDIDATES, temperature, self._job.rng)
+            if lines:
                 return {model.decode(line.tokens).strip(): line for line in lines}
         raise AlbumtaleError("The narrator found no whole sentence for a photo: try another take.")
 

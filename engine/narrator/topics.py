@@ -33,6 +33,7 @@ class TopicAgent:
         self._vague = np.array([entry.get("vague", False) for _, _, entry in rows])
         self._sober = np.array([entry.get("sober", False) for _, _, entry in rows])
         looks = [entry["looks"] for _, _, entry in rows]
+        self._looks_of = [(group, name) for group, name, entry in rows for _ in entry["looks"]]
         self._starts = np.cumsum([0, *map(len, looks[:-1])])
         self._looks = encoder.embed_prompts([f"a photo of {x}." for some in looks for x in some])
 
@@ -59,6 +60,10 @@ class TopicAgent:
         group = self._groups[best]
         sure = belief[self._groups == group].sum() >= _SURE_OF_GROUP
         return Topic(str(group) if sure and not sober else "", sober)
+
+    def looks(self, topic: Topic) -> np.ndarray:
+        """Embeddings of what its photos look like; none if it has no name."""
+        return self._looks[[topic.name in names for names in self._looks_of]]
 
     def _fit(self, vectors: np.ndarray) -> np.ndarray:
         """Per topic, the mean over the stream of the likeness to that topic's nearest look."""

@@ -25,6 +25,11 @@ def phrases(words: list[str], length: int) -> set[tuple[str, ...]]:
     return {tuple(words[i : i + length]) for i in range(len(words) - length + 1)}
 
 
+def singular(word: str) -> str:
+    """Roughly: good for comparing words, not for writing them."""
+    return word.removesuffix("s") if len(word) > 3 else word
+
+
 def with_inflections(words: Iterable[str]) -> set[str]:
     """Also each word's likely singular and plural, and the past of an -ing or -s verb.
 

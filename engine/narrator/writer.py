@@ -1,7 +1,6 @@
 """The narrator: the topic agent and the story agent, revising each other."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +8,14 @@ import numpy as np
 import resources
 from engine.checkpoint import read_manifest, read_weights
 from engine.habits import Habits
-from engine.narrator.brief import Brief
+from engine.narrator.backend import run_together
 from engine.narrator.hub_backend import HubBackend
-from engine.narrator.notes import NoteTaker
+from engine.narrator.lexicon import Lexicon
 from engine.narrator.own_backend import OwnBackend
-from engine.narrator.story_agent import Assignment, Method, Page, StoryAgent
-from engine.narrator.topics import Topic, TopicAgent
+from engine.narrator.preparation import Outline, Preparer
+from engine.narrator.readings import Reader
+from engine.narrator.sampling import Steps
+from engine.narrator.story_agent import WHOLE, Assignment, Page, StoryAgent
 from engine.narrator.words import CHEERFUL, content_words
 from engine.nets.adapter import Adapter
 from engine.nets.smolvlm import SmolVLM
@@ -23,79 +24,87 @@ from engine.story import OnDraft, Request, Telling
 
 
 class Narrator:
-    def __init__(self, runtime: Runtime, agent: StoryAgent) -> None:
-        self.method = Method()
-        self._runtime, self.agent = runtime, agent
-        self._topics = TopicAgent(runtime.encoder)
-        self.notes = NoteTaker(agent.backend, runtime.encoder)
+    def __init__(self, preparer: Preparer, agent: StoryAgent) -> None:
+        self.method, self.at_once = WHOLE, agent.backend.lanes
+        self._preparer, self._agent = preparer, agent
 
     def write(self, request: Request, on_draft: OnDraft = lambda _: None) -> Telling:
-        brief, photos = Brief.of(request), self._runtime.embeddings(request.shots)
-        sentences = [request.keep.get(i, "") for i in range(len(photos))]
-        title = request.keep_title or ""
+        draft = _Draft(request, on_draft)
+        return run_together(self._agent.backend, [self._steps(request, draft)], draft.show)[0]
 
-        def choose_topic(texts: list[np.ndarray]) -> Topic:
-            if not self.method.topic:
-                return Topic("", brief.is_sad)
-            evidence = np.stack(texts) if texts and self.method.update else None
-            return self._topics.choose(photos, brief.hint, brief.is_sad, evidence)
+    def write_all(self, requests: Sequence[Request]) -> list[Telling]:
+        jobs = [self._steps(request, _Draft(request, lambda _: None)) for request in requests]
+        return run_together(self._agent.backend, jobs, lambda: None)
 
-        def show() -> None:
-            on_draft(Telling(title, topic.name, tuple(sentences)))
+    def _steps(self, request: Request, draft: "_Draft") -> Steps[Telling]:
+        outline = self._preparer.outline(request, self.method, draft.show)
+        rng, sentences = np.random.default_rng(request.seed % 2**64), draft.sentences
 
-        topic = choose_topic([])
-        notes = self.notes.take([shot.path for shot in request.shots], photos, show)
-        scenes = tuple(s.noted(n.text) for s, n in zip(brief.scenes, notes, strict=True))
-        brief = replace(brief, scenes=scenes)
-        evidence = [note.vector for note in notes]
-        topic = choose_topic(evidence)
-        rng = np.random.default_rng(request.seed % 2**64)
+        def open_page() -> Page:
+            draft.topic = outline.topic.name
+            job = Assignment(outline.brief, outline.topic.sober, outline.viewing.photos, rng)
+            return Page(self._agent, job, self.method)
 
-        def fill() -> tuple[Page, dict[int, np.ndarray]]:
-            job = Assignment(replace(brief, topic=topic.name), topic.sober, photos, rng, show)
-            page = Page(self.agent, job, self.method)
-            return page, _fill(page, sentences, show)
-
-        page, written = fill()
-        # The first sentence repeats the topic, so it is no evidence for it.
-        revised = choose_topic(evidence + [vector for i, vector in written.items() if i > 0])
-        if revised != topic and len(written) > 1:
-            stale = content_words(topic.name) - content_words(revised.name)
-            stale |= CHEERFUL if revised.sober else set()
-            for i in written:
-                if (content_words(sentences[i]) - content_words(notes[i].text)) & stale:
-                    sentences[i] = ""
-            topic = revised
-            page, _ = fill()
-        return Telling(title or page.title(sentences), topic.name, tuple(sentences))
+        written = yield from _fill(page := open_page(), sentences, draft.show)
+        if self.method.update and len(written) > 1:
+            # The first sentence repeats the topic, so it is no evidence for it.
+            told = [vector for position, vector in written.items() if position > 0]
+            before, outline = outline, self._preparer.revise(outline, self.method, told)
+            if outline.topic != before.topic:
+                for position in written:
+                    if _is_stale(sentences[position], position, before, outline):
+                        sentences[position] = ""
+                yield from _fill(page := open_page(), sentences, draft.show)
+        draft.title = draft.title or (yield from page.title(sentences))
+        return draft.telling()
 
 
-def _fill(page: Page, sentences: list[str], show: Callable[[], None]) -> dict[int, np.ndarray]:
+class _Draft:
+    def __init__(self, request: Request, on_draft: OnDraft) -> None:
+        self.title, self.topic, self._on_draft = request.keep_title or "", "", on_draft
+        self.sentences = [request.keep.get(i, "") for i in range(len(request.shots))]
+
+    def telling(self) -> Telling:
+        return Telling(self.title, self.topic, tuple(self.sentences))
+
+    def show(self) -> None:
+        self._on_draft(self.telling())
+
+
+def _fill(
+    page: Page, sentences: list[str], show: Callable[[], None]
+) -> Steps[dict[int, np.ndarray]]:
     """Write the empty sentences in place. Returns their embeddings, by position."""
     written = {}
     for position, sentence in enumerate(sentences):
         if sentence:
             page.copy(position, sentence)
         else:
-            sentences[position], written[position] = page.sentence(
-                position, [other for other in sentences if other]
-            )
+            others = [other for other in sentences if other]
+            sentences[position], written[position] = yield from page.sentence(position, others)
             show()
     return written
+
+
+def _is_stale(sentence: str, position: int, before: Outline, now: Outline) -> bool:
+    """Whether it leans on a topic or a note that has been given up."""
+    was, note = (outline.brief.scenes[position].note for outline in (before, now))
+    stale = content_words(f"{before.topic.name} {was}") - content_words(f"{now.topic.name} {note}")
+    return bool(content_words(sentence) & (stale | CHEERFUL if now.topic.sober else stale))
 
 
 def load(folder: Path, runtime: Runtime) -> Narrator:
     manifest = read_manifest(folder)
     weights = runtime.weights(manifest.base_model)
     manifest.require_base(weights.fingerprint)
-    adapter = Adapter(read_weights(folder)).to(runtime.device.torch, runtime.device.dtype)
-    backend = OwnBackend(SmolVLM(weights), adapter)
-    free, habits = manifest.settings["free_words"], Habits.of(manifest.settings)
-    return Narrator(runtime, StoryAgent(backend, free, runtime.encoder, habits))
+    backend = OwnBackend(SmolVLM(weights, Adapter(read_weights(folder))))
+    lexicon, habits = Lexicon.of(manifest.settings), Habits.of(manifest.settings)
+    return Narrator(Preparer(runtime), StoryAgent(backend, lexicon, runtime.encoder, habits))
 
 
 def load_on(model: str, runtime: Runtime) -> Narrator:
-    """The same agents and critics on another image-text model, from the hub or a folder."""
+    """The same agents and critics on another image-text model, which also takes the notes."""
     backend = HubBackend(runtime.fetch(model), runtime.device)
-    free = read_manifest(resources.ROOT / "narrator").settings["free_words"]
-    return Narrator(runtime, StoryAgent(backend, free, runtime.encoder))
+    lexicon = Lexicon.of(read_manifest(resources.ROOT / "narrator").settings)
+    preparer = Preparer(runtime, Reader(backend.read, runtime.encoder))
+    return Narrator(preparer, StoryAgent(backend, lexicon, runtime.encoder))

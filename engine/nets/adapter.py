@@ -7,7 +7,7 @@ from torch import nn
 
 
 class Adapter(nn.Module):
-    """For each of the decoder's linear layers, a correction `up @ down` of low rank."""
+    """For each of the decoder's linear layers, a correction `x @ down @ up` of low rank."""
 
     def __init__(self, weights: Mapping[str, torch.Tensor]) -> None:
         super().__init__()
@@ -25,6 +25,11 @@ class Adapter(nn.Module):
             weights[f"{layer}_down"] = torch.randn(inputs, rank) / inputs**0.5
             weights[f"{layer}_up"] = torch.zeros(rank, outputs)
         return cls(weights)
+
+    def factors(self, layer: str) -> tuple[torch.Tensor, torch.Tensor]:
+        """Two matrices whose product, added to the layer's weight, does what `correct` does."""
+        down, up = self._pairs[layer]
+        return up.detach().T, down.detach().T
 
     def correct(self, layer: str, x: torch.Tensor, y: torch.Tensor) -> torch.Tensor:
         """Add the correction to `y`, which the frozen layer made from `x`. Both are 2-D."""

@@ -25,11 +25,13 @@ MAX_POSITIONS = 8192
 
 
 def causal(_: int, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor) -> torch.Tensor:
-    return attention(q, k, v, q.new_full((q.shape[2], q.shape[2]), -torch.inf).triu(1))
+    return attention(q, k, v, q.new_full((1, q.shape[2], q.shape[2]), -torch.inf).triu(1))
 
 
 class Decoder:
-    def __init__(self, weights: Weights, *, trainable: bool = False) -> None:
+    def __init__(self, weights: Weights, merged: Adapter | None = None) -> None:
+        """With an adapter `merged` into its weights it writes. With none, it can train one."""
+        trainable = merged is None
         config = weights.config["text_config"]
         self.heads, self.kv_heads = config["num_attention_heads"], config["num_key_value_heads"]
         self.head_size, self.epsilon = config["head_dim"], config["rms_norm_eps"]
@@ -42,10 +44,12 @@ class Decoder:
             layer = f"{_NAME}.layers.{i}"
             self._norms.append([weights.tensor(f"{layer}.{norm}.weight") for norm in _NORMS])
             for part, names in _PARTS.items():
-                paths = [f"{layer}.{name}" for name in names]
-                self._linears[f"{i}_{part}"] = weights.linear(*paths, trainable=trainable)
+                paths = [f"{layer}.{each}" for each in names]
+                name = f"{i}_{part}"
+                change = None if merged is None else merged.factors(name)
+                self._linears[name] = weights.linear(*paths, trainable=trainable, change=change)
                 outputs, inputs = zip(*(weights.shape(f"{p}.weight") for p in paths), strict=True)
-                self.shapes[f"{i}_{part}"] = inputs[0], sum(outputs)
+                self.shapes[name] = inputs[0], sum(outputs)
         self._last_norm = weights.tensor(f"{_NAME}.norm.weight")
         self.logits = weights.linear("lm_head", trainable=trainable)
 

@@ -55,9 +55,19 @@ class Weights:
         below = (name.removeprefix(prefix) for name in self._files if name.startswith(prefix))
         return len({name.split(".")[1] for name in below})
 
-    def linear(self, *names: str, trainable: bool = False) -> Linear:
-        """One layer that gives the named layers' outputs side by side."""
+    def linear(
+        self,
+        *names: str,
+        trainable: bool = False,
+        change: tuple[torch.Tensor, torch.Tensor] | None = None,
+    ) -> Linear:
+        """One layer that gives the named layers' outputs side by side.
+
+        The product of the matrices in `change` is added to its weight.
+        """
         weight = torch.cat([self.mapped(f"{name}.weight").flatten(1) for name in names])
+        if change is not None:
+            weight = weight.float().addmm_(*(factor.float() for factor in change))
         bias = None
         if f"{names[0]}.bias" in self._files:
             bias = torch.cat([self.mapped(f"{name}.bias") for name in names])

@@ -27,6 +27,8 @@ SEED_SPREAD = 0.8  # of each word's random bonus, for seeds other than 0
 class RecurrentWriter:
     """Runs on the processor, where a model this small is done before a GPU has warmed up."""
 
+    at_once = 1
+
     def __init__(self, trained: Trained, runtime: Runtime) -> None:
         self.trained, self._runtime = trained, runtime
         words = trained.words.words
@@ -35,6 +37,9 @@ class RecurrentWriter:
         self._telling = torch.tensor([w.isalpha() and w not in prose.SMALL_WORDS for w in words])
         self._min_words = min(MIN_WORDS, trained.habits.shortest)
         self.backbone = trained.load_backbone(runtime)
+
+    def write_all(self, requests: Sequence[Request]) -> list[Telling]:
+        return [self.write(request) for request in requests]
 
     @torch.no_grad()
     def write(self, request: Request, on_draft: OnDraft = lambda draft: None) -> Telling:

@@ -23,13 +23,10 @@ from pathlib import Path
 from desktop.learning.shelf import Shelf
 from desktop.library import Library
 from desktop.worker.loose_photos import shot_of
-from engine.checkpoint import read_manifest
 from engine.runtime import Runtime
 from engine.story import Request
-from engine.writers import find_writer
+from engine.writers import load_writer
 from tests.benchmarks.story_quality import DATA, outings
-from training.learning.narrator import NarratorPupil
-from training.learning.recurrent import RecurrentPupil
 
 VOICES = ("terse", "diary", "playful")
 EVENTS = ("03", "04", "06", "08", "11", "13", "14", "20", "22", "24", "26", "27")  # in the files
@@ -99,15 +96,11 @@ def tell(options):
     runtime, shelf = Runtime(), Shelf(options.out / "library")
     albums = trip_outings()[1] if options.tuning else outings("albums")
     albums = random.Random(0).sample(albums, ALBUMS)
-    start = find_writer(options.writer)
-    with Library.open(options.out / "library") as library:
-        narrator = read_manifest(start).kind == "narrator"
-        pupil = NarratorPupil(runtime, library.notes) if narrator else RecurrentPupil(runtime)
-    writers = {"before": (start, "we")}
+    writers = {"before": (options.writer, "we")}
     writers |= {kept.name: (kept.folder, kept.voice) for kept in shelf.all()}
     stories = []
     for name, (folder, voice) in writers.items():
-        writer = pupil.load(folder)
+        writer = load_writer(str(folder), runtime)
         for paths in albums:
             story = asdict(writer.write(Request(tuple(map(shot_of, paths)), voice=voice)))
             stories.append({"writer": name, "photos": list(map(str, paths)), **story})

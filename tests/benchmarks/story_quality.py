@@ -11,7 +11,7 @@ import csv
 import json
 import re
 from collections import defaultdict
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -20,11 +20,11 @@ from desktop.worker.loose_photos import shot_of
 from engine.narrator import words
 from engine.narrator.brief import Brief
 from engine.narrator.story_agent import Method
-from engine.nets.session import Session, Thread
 from engine.photo import UnreadablePhoto, load_photo
 from engine.runtime import Runtime
 from engine.story import Request
 from engine.writers import load_writer
+from tests.benchmarks.peer import Peer
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 METHODS = {
@@ -76,17 +76,22 @@ def by_people():
     return stories
 
 
-def stock(model, photos):
-    """The model without our adapter, agents or critics: greedy, up to its first full stop."""
-    session, ends = Session(model.decoder), {*model.control("<end_of_utterance>")}
-    questions = [model.question(model.see(load_photo(p, 512)), STOCK_PROMPT) for p in photos]
-    threads, logits = session.extend([Thread()] * len(photos), questions)
-    ends, lines = ends | {*model.encode(".")}, [[] for _ in photos]
-    while any(len(line) < 60 and not ends & set(line) for line in lines):
-        for line, token in zip(lines, logits.argmax(-1).tolist(), strict=True):
-            line += [] if ends & set(line) else [token]
-        threads, logits = session.extend(threads, [line[-1:] for line in lines])
-    return [model.tokenizer.decode(line).strip() for line in lines]
+def stock(streams, runtime):
+    """The same model as it comes, photo by photo: greedy, up to its first full stop."""
+    peer = Peer(runtime)
+
+    def told(photos):
+        answers = peer.answer([[photo] for photo in photos], STOCK_PROMPT, max_new_tokens=60)
+        return [answer.strip().partition(".")[0] + "." for answer in answers]
+
+    return {photos: {"title": "", "topic": "", "sentences": told(photos)} for photos in streams}
+
+
+def embedded(shots, runtime):
+    """As the library has them."""
+    shots = list(shots)
+    pairs = zip(shots, runtime.embeddings(shots), strict=True)
+    return tuple(replace(shot, embedding=vector) for shot, vector in pairs)
 
 
 def faults(story, request):
@@ -122,14 +127,14 @@ def main():
     people = {} if options.tuning else by_people()
     streams = outings("trip") if options.tuning else [*people, *outings("albums")]
     save("people", {photos: {"sentences": told} for photos, told in people.items()})
-    narrator = load_writer(options.writer, Runtime())
-    requests = {photos: Request(tuple(map(shot_of, photos))) for photos in streams}
+    runtime = Runtime()
+    narrator = load_writer(options.writer, runtime)
+    requests = {photos: Request(embedded(map(shot_of, photos), runtime)) for photos in streams}
     print("| Writer | Stories | Broken form | Invented facts | Repeated phrases |")
     print("|---|---|---|---|---|")
     for name in options.only:
         if name == "stock":
-            model = narrator.agent.backend.model
-            stories = {p: {"title": "", "topic": "", "sentences": stock(model, p)} for p in streams}
+            stories = stock(streams, runtime)
         else:
             narrator.method = METHODS[name]
             stories = {p: asdict(narrator.write(request)) for p, request in requests.items()}

@@ -55,7 +55,7 @@ def test_any_walk_through_the_grammar_keeps_to_the_habits(random, shortest, sent
     words = Vocabulary(dict.fromkeys(["sea", "gull", "the", "i'm"], 0.0), frozenset())
     grammar = Grammar(lambda text: list(text.encode()), words, ["Sea."], habits=habits, after="Oh,")
     place, line = grammar.start, ""
-    while place and (allowed := grammar.allowed(place)):
+    while place and (allowed := grammar.allowed(place).tolist()):
         line += chr(token := random.choice(allowed))
         place = grammar.advance(place, token)
     if place is None:

@@ -26,7 +26,7 @@ OnAdvance = Callable[[str, float, float | None], None]
 
 _EPOCHS, _MOST_STEPS = 5, 100  # a step is one story
 # What each piece of work costs the narrator, in seconds on two cores. Only the ratios matter.
-_PHOTO, _STEP, _LINE = 0.7, 0.6, 0.6
+_PHOTO, _STEP, _LINE = 0.01, 0.6, 0.5
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,6 @@ class Plan:
     rival: Path  # the one to beat: the same, or one that was learned from it
     seen: Collection[int]  # the ids of the lessons that the rival was taught
     out: Path  # gets the checkpoint, beside the loop's own files
-    notes: Path  # keeps the narrator's notes between runs
 
 
 def learn(plan: Plan, runtime: Runtime, on_advance: OnAdvance) -> verdict.Verdict:
@@ -67,7 +66,7 @@ class _Run:
         self._plan, self._runtime, self._on_advance = plan, runtime, on_advance
         self.taught, self.aside = set_aside(plan.lessons, plan.seen)
         self._pupil: Pupil = (
-            NarratorPupil(runtime, plan.notes)
+            NarratorPupil(runtime)
             if read_manifest(plan.origin).kind == "narrator"
             else RecurrentPupil(runtime)
         )
@@ -88,7 +87,7 @@ class _Run:
         self._advance()
         writer: Writer = self._pupil.load(folder)
         for lesson in self._plan.lessons if look else ():
-            self._pupil.look(writer, lesson, self._advance)
+            self._pupil.look(writer, lesson)
             self._advance(_PHOTO * len(lesson.shots))
         self._stage, stories = stage, []
         for lesson in self.aside:

@@ -1,20 +1,19 @@
 """Teaching the narrator: its adapter goes on training, and its grammar takes the user's habits."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 
-import numpy as np
 import torch
 
 from engine.checkpoint import read_manifest, read_weights
 from engine.habits import capitalised
 from engine.narrator import writer as narrator
 from engine.narrator.brief import Brief
-from engine.narrator.lexicon import vocabulary
-from engine.narrator.topics import TopicAgent
+from engine.narrator.lexicon import Lexicon, vocabulary
+from engine.narrator.preparation import Preparer
 from engine.narrator.words import FUNCTION, lower_words, split_words
 from engine.nets.adapter import Adapter
 from engine.nets.smolvlm import SmolVLM
@@ -22,7 +21,6 @@ from engine.runtime import Runtime
 from engine.story import VOICES, Writer
 from training.learning.habits import find_habits
 from training.learning.lessons import Lesson, voice_of
-from training.learning.notes import KeptNotes
 from training.learning.wording import Wording
 from training.narrator.examples import Example
 from training.narrator.objective import Encoded, Span, encode, mean_loss, story_loss
@@ -34,31 +32,17 @@ _CHUNK = re.compile(r" ?[^\s,.!?:;—]+")
 
 
 class NarratorPupil:
-    def __init__(self, runtime: Runtime, notes: Path) -> None:
-        self._runtime, self._notes = runtime, notes
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime, self._preparer = runtime, Preparer(runtime)
         self._briefs: dict[int, Brief] = {}
 
-    @cached_property
-    def _topics(self) -> TopicAgent:
-        return TopicAgent(self._runtime.encoder)
-
     def load(self, folder: Path) -> Writer:
-        writer, model = narrator.load(folder, self._runtime), read_manifest(folder).base_fingerprint
-        writer.notes = KeptNotes(writer.agent.backend, self._runtime.encoder, self._notes, model)
-        return writer
+        return narrator.load(folder, self._runtime)
 
-    def look(self, writer: Writer, lesson: Lesson, on_step: Callable[[], None]) -> None:
-        assert isinstance(writer, narrator.Narrator)
+    def look(self, writer: Writer, lesson: Lesson) -> None:
         # A story without "we" or "I" suits every voice, and should not be tied to one.
         voice = voice_of(lesson.lines, VOICES[lesson.id % len(VOICES)])
-        brief, photos = Brief.of(lesson.request(voice)), self._runtime.embeddings(lesson.shots)
-        notes = writer.notes.take([shot.path for shot in lesson.shots], photos, on_step)
-        evidence = np.stack([note.vector for note in notes])
-        self._briefs[lesson.id] = replace(
-            brief,
-            scenes=tuple(s.noted(n.text) for s, n in zip(brief.scenes, notes, strict=True)),
-            topic=self._topics.choose(photos, brief.hint, brief.is_sad, evidence).name,
-        )
+        self._briefs[lesson.id] = self._preparer.outline(lesson.request(voice)).brief
 
     def course(self, origin: Path, taught: Sequence[Lesson], aside: Sequence[Lesson]) -> "_Course":
         return _Course(origin, self._runtime, self._briefs, taught, aside)
@@ -79,12 +63,14 @@ class _Course:
         self._device = runtime.device.torch
         weights = runtime.weights(self._manifest.base_model)
         self._manifest.require_base(weights.fingerprint)
-        self._base = SmolVLM(weights, trainable=True)
+        self._base = SmolVLM(weights)
         self.model = self._adapter(origin)
         notes = (scene.note for brief in briefs.values() for scene in brief.scenes)
         self._wording = Wording(taught, notes, witnesses=aside)
-        self._free = self._manifest.settings["free_words"]
-        self._habits = replace(find_habits(taught, self._wording, self._free), vigilance=_VIGILANCE)
+        self._lexicon = Lexicon.of(self._manifest.settings)
+        self._habits = replace(
+            find_habits(taught, self._wording, self._lexicon.free_words), vigilance=_VIGILANCE
+        )
         self.taught, self.aside = self._encode(taught), self._encode(aside)
 
     def _adapter(self, folder: Path) -> Adapter:
@@ -106,7 +92,7 @@ class _Course:
             yield 0, len(line)
             return
         known = vocabulary(
-            self._habits.freeing(self._free), self._briefs[lesson.id], position, False
+            self._lexicon.freeing(self._habits.free_words), self._briefs[lesson.id], position, False
         )
         given = set(lower_words(" ".join(known.names)))
         fixed = set(lower_words("" if position is None else self._habits.beginning(position)))
@@ -122,7 +108,7 @@ class _Course:
         return mean_loss(self._base, self._adapter(folder), self.aside)
 
     def save(self, folder: Path) -> None:
-        settings = {"free_words": self._free, "habits": asdict(self._habits)}
+        settings = {**asdict(self._lexicon), "habits": asdict(self._habits)}
         save_adapter(folder, replace(self._manifest, settings=settings), self.model)
 
 

@@ -1,6 +1,6 @@
 """What learning needs from each kind of writer."""
 
-from collections.abc import Callable, Sequence, Sized
+from collections.abc import Sequence, Sized
 from pathlib import Path
 from typing import Protocol
 
@@ -39,8 +39,8 @@ class Pupil(Protocol):
     def load(self, folder: Path) -> Writer:
         """A writer of this kind."""
 
-    def look(self, writer: Writer, lesson: Lesson, on_step: Callable[[], None]) -> None:
-        """Take in a lesson's photos through a writer from `load`. `on_step` may raise to cancel."""
+    def look(self, writer: Writer, lesson: Lesson) -> None:
+        """Take in a lesson's photos, with a writer from `load` to help."""
 
     def course(self, origin: Path, taught: Sequence[Lesson], aside: Sequence[Lesson]) -> Course:
         """Once every lesson has been looked at."""

@@ -37,7 +37,7 @@ class RecurrentPupil:
     def load(self, folder: Path) -> Writer:
         return RecurrentWriter(_load(folder), self._runtime)
 
-    def look(self, writer: Writer, lesson: Lesson, on_step: Callable[[], None]) -> None:
+    def look(self, writer: Writer, lesson: Lesson) -> None:
         assert isinstance(writer, RecurrentWriter)
         self._features[lesson.id] = writer.trained.from_photos(writer.features(lesson.shots))
 

@@ -8,6 +8,7 @@ from functools import cache
 
 import resources
 from engine.habits import STOPS
+from engine.narrator.sights import read_sights
 from engine.narrator.words import (
     FUNCTION,
     MUST_BE_GIVEN,
@@ -18,7 +19,6 @@ from engine.narrator.words import (
     with_inflections,
 )
 from training.learning.lessons import Lesson
-from training.narrator.examples import CORPUS, read_corpus
 
 _CLASSES = tomllib.loads((resources.ROOT / "prompts" / "style.toml").read_text("utf-8"))
 PLAIN, LIVELY, FRAMING = (frozenset(_CLASSES[c].split()) for c in ("plain", "lively", "framing"))
@@ -32,8 +32,8 @@ _ALBUMS = 2  # that must have an unlisted word, or it belongs to one occasion
 
 @cache
 def _visible_things() -> frozenset[str]:
-    """What pictures are known to show: the words in the notes of the narrator's own corpus."""
-    notes = " ".join(scene.note for story in read_corpus(CORPUS) for scene in story.brief.scenes)
+    """What pictures are known to show: the words of the narrator's sights."""
+    notes = " ".join(sight.phrase for sight in read_sights())
     return frozenset(with_inflections(set(lower_words(notes))))
 
 

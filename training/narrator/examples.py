@@ -47,7 +47,7 @@ def _example(story: dict[str, Any]) -> Example:
         for photo in photos
     )
     topic, place, month, hint = (_text(story, key) for key in ("topic", "place", "month", "hint"))
-    brief = Brief(scenes, topic, place, month, hint, voice)
+    brief = Brief(scenes, topic, place, month, hint, voice, _text(story, "season"))
     return Example(brief, tuple(one_line(p["sentence"]) for p in photos), _text(story, "title"))
 
 

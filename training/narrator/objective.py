@@ -33,7 +33,7 @@ def encode(
 
     With `line_ends` the model also learns where a line stops, which a full stop need not show.
     """
-    ids = model.control("<|im_start|>")
+    ids = list(model.start)
     learned = [False]
 
     def add(text: str, spans: Iterable[Span] | None = None) -> None:

@@ -4,6 +4,7 @@ import hashlib
 import math
 import os
 import random
+from dataclasses import asdict
 from pathlib import Path
 
 import torch
@@ -11,7 +12,7 @@ import torch
 from engine import hub
 from engine.checkpoint import Manifest, save_checkpoint
 from engine.errors import AlbumtaleError
-from engine.narrator.lexicon import learn_risks
+from engine.narrator.lexicon import learn_lexicon
 from engine.nets.adapter import Adapter
 from engine.nets.smolvlm import SmolVLM
 from engine.runtime import Runtime
@@ -22,10 +23,10 @@ from training.narrator.objective import encode, mean_loss, story_loss
 from training.narrator.vist import read_vist
 
 RANK = 16
-EPOCHS = 2
+EPOCHS = 2  # of a small corpus
+MOST_STEPS = 1250  # unless --max-steps asks for more; about one pass over the shipped corpus
 BATCH_SIZE = 4
 LEARNING_RATE = 7e-4
-VIST_STORIES = 2000  # of about 40,000, unless --max-steps needs more: each note takes a second
 HELD_OUT = 30  # stories at most, and a tenth at most
 
 
@@ -42,20 +43,20 @@ def train_narrator(
     data = data or CORPUS
     if not data.is_dir():
         raise AlbumtaleError(f"No such folder: {data}")
-    most = max_steps * BATCH_SIZE if max_steps else VIST_STORIES
-    examples = read_corpus(data) or read_vist(data, most, base, runtime, on_progress)
+    most = (max_steps or MOST_STEPS) * BATCH_SIZE
+    examples = read_corpus(data) or read_vist(data, most, runtime, on_progress)
     if not examples:
         raise AlbumtaleError(f"{data} has no story with all its photos.")
     random.Random(seed).shuffle(examples)
     weights = runtime.weights(base)
-    model = SmolVLM(weights, trainable=True)
+    model = SmolVLM(weights)
     stories = [encode(model, example) for example in examples]
     count = min(HELD_OUT, len(stories) // 10)
     held_out, stories = stories[:count], stories[count:]
 
     torch.manual_seed(seed)
     adapter = Adapter.untrained(model.decoder.shapes, RANK).to(runtime.device.torch)
-    steps = max_steps or math.ceil(EPOCHS * len(stories) / BATCH_SIZE)
+    steps = max_steps or min(math.ceil(EPOCHS * len(stories) / BATCH_SIZE), MOST_STEPS)
     stage = Stage(
         "stories",
         lambda step: {"loss": story_loss(model, adapter, [stories[i] for i in step.examples])},
@@ -67,7 +68,7 @@ def train_narrator(
         decay=True,
         clip=1.0,
         validate=(lambda: -mean_loss(model, adapter, held_out)) if held_out else None,
-        validate_every=100,
+        validate_every=250,
     )
     identity = {"base": weights.fingerprint, "data": digest(examples)}
     score = Trainer(adapter, out, identity, seed, on_progress=on_progress).run(stage)
@@ -75,7 +76,7 @@ def train_narrator(
         settings = {
             "steps": steps,
             "held_out_loss": None if score is None else round(-score, 3),
-            "free_words": learn_risks((e.brief, e.sentences, e.title) for e in examples),
+            **asdict(learn_lexicon((e.brief, e.sentences, e.title) for e in examples)),
         }
         save_adapter(out, Manifest("narrator", base, weights.fingerprint, settings), adapter)
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from engine.errors import AlbumtaleError
 from engine.narrator.brief import Brief, Scene
-from engine.narrator.notes import NoteTaker
-from engine.narrator.own_backend import OwnBackend
-from engine.nets.smolvlm import SmolVLM
+from engine.narrator.notes import Viewing
+from engine.narrator.recognition import Recogniser
+from engine.narrator.topics import Topic, TopicAgent
 from engine.photo import UnreadablePhoto
 from engine.recurrent.backbones import SIGLIP
 from engine.recurrent.prose import as_sentence, as_title
@@ -18,9 +18,7 @@ from training.loop import OnProgress
 from training.narrator.examples import Example
 
 
-def read_vist(
-    data: Path, most: int, base: str, runtime: Runtime, on_progress: OnProgress
-) -> list[Example]:
+def read_vist(data: Path, most: int, runtime: Runtime, on_progress: OnProgress) -> list[Example]:
     """The first `most` training stories that have all their photos and no name placeholder."""
     if official.recognises(data):
         stories = official.read(data, "train", SIGLIP)
@@ -32,14 +30,14 @@ def read_vist(
     sources = list(dict.fromkeys(source for story in stories for source in story.sources))
     notes: dict[Source | None, str] = {s: as_sentence(s) for s in sources if isinstance(s, str)}
     if photos := [source for source in sources if isinstance(source, Path)]:
-        taker = NoteTaker(OwnBackend(SmolVLM(runtime.weights(base))), runtime.encoder)
+        taker = Recogniser(runtime.encoder, TopicAgent(runtime.encoder))
         for done, path in enumerate(photos):
             on_progress("Taking notes", done, len(photos))
             try:
-                (note,) = taker.take([path], runtime.embeddings([Shot(path)]), lambda: None)
+                viewing = Viewing([path], runtime.embeddings([Shot(path)]), Brief((Scene(),)))
             except UnreadablePhoto:
                 continue
-            notes[path] = note.text
+            notes[path] = taker.take(viewing, Topic("", False))[0].text
     return [
         Example(
             Brief(tuple(Scene(notes[source]) for source in story.sources)),

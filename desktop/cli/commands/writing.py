@@ -1,6 +1,6 @@
 """Having stories written."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from dataclasses import asdict
 from pathlib import Path
 
@@ -56,7 +56,7 @@ def tell(
 @pass_app
 def write(app: App, writer: str | None, limit: int | None, voice: Voice | None, seed: int) -> None:
     """Write the stories that are missing, newest first."""
-    from desktop.worker.jobs import write_story
+    from desktop.worker.jobs import write_stories
     from desktop.worker.messages import WriteStory
     from engine.photo import UnreadablePhoto
     from engine.writers import load_writer
@@ -67,14 +67,20 @@ def write(app: App, writer: str | None, limit: int | None, voice: Voice | None, 
         raise AlbumtaleError("The library has no photos: add some with `albumtale scan FOLDER`.")
     if limit != 0 and library.streams.unwritten(1):
         model = load_writer(checkpoint, app.runtime)
-        for stream_id in _unwritten(app, limit):
+
+        def tell_of(streams: list[int]) -> None:
             try:
-                job = WriteStory(stream_id, writer, voice, seed)
-                written.append(write_story(library, app.runtime, model, job))
+                jobs = [WriteStory(stream, writer, voice, seed) for stream in streams]
+                written.extend(write_stories(library, app.runtime, model, jobs))
             except UnreadablePhoto as error:
-                click.echo(f"Story {stream_id} is left for later. {error}", err=True)
-            if len(written) == limit:
-                break
+                if len(streams) == 1:
+                    click.echo(f"Story {streams[0]} is left for later. {error}", err=True)
+                else:
+                    for stream in streams:
+                        tell_of([stream])
+
+        for streams in _unwritten(app, limit, written, model.at_once):
+            tell_of(streams)
     titles = [f"{story.id}  {story.title}" for story in library.stories.each(written)]
     app.show({"written": written}, "\n".join(titles) or "No story is missing.")
 
@@ -92,7 +98,7 @@ def _choose(app: App, writer: str | None, voice: Voice | None) -> tuple[str, str
     return kept.name if kept else name, shelf.resolve(name), voice or usual.voice
 
 
-def _unwritten(app: App, limit: int | None) -> Iterator[int]:
+def _unwritten(app: App, limit: int | None, written: Sized, at_once: int) -> Iterator[list[int]]:
     """Each stream once, after its event is embedded: that changes the choice of photos."""
     from desktop.worker.jobs import embed_photos
 
@@ -101,13 +107,18 @@ def _unwritten(app: App, limit: int | None) -> Iterator[int]:
         with app.progress("Looking at photos") as advance:
             embed_photos(library, app.runtime, advance)
     with app.progress("Writing stories") as advance:
-        while left := [stream for stream in library.streams.unwritten() if stream not in tried]:
-            advance(len(tried), min(len(tried) + len(left), limit or len(tried) + len(left)))
-            event = library.streams.get(left[0]).event_id
-            if limit and event and embed_photos(library, app.runtime, lambda *_: None, event):
+        while True:
+            left = [stream for stream in library.streams.unwritten() if stream not in tried]
+            if not (left := left[: None if limit is None else limit - len(written)]):
+                return
+            advance(len(tried), len(tried) + len(left))
+            events = filter(None, [library.streams.get(s).event_id for s in left[:at_once]])
+            if limit and any(
+                embed_photos(library, app.runtime, lambda *_: None, e) for e in events
+            ):
                 continue
-            tried.add(left[0])
-            yield left[0]
+            tried.update(left[:at_once])
+            yield left[:at_once]
 
 
 COMMANDS = [tell, write]

@@ -66,7 +66,6 @@ def test_the_narrator_learns_a_voice_and_takes_over(cli, library, tiny_models, o
     assert library.stories.get(written).writer == "Diary"
 
     # From the writer now in use, the same stories give nothing better.
-    monkeypatch.setattr("engine.narrator.notes.NoteTaker.take", None)  # all were kept
     again = cli.json("learn")
     assert (again["writer"], again["from"], again["switched"]) == ("my-style-1", "Diary", False)
     assert again["loss"][0] == pytest.approx(report["loss"][1])
@@ -76,13 +75,14 @@ def test_facts_and_anothers_lines_are_read_but_not_learned(library, tiny_models)
     runtime = Runtime()
     lessons = [lesson_of(library, story, "none") for story in own_stories(library)[:5]]
     lessons[0] = replace(lessons[0], own=(True, False))
-    pupil = NarratorPupil(runtime, library.notes)
+    pupil = NarratorPupil(runtime)
     writer = pupil.load(tiny_models)
     for lesson in lessons:
-        pupil.look(writer, lesson, lambda: None)
+        pupil.look(writer, lesson)
     story = pupil.course(tiny_models, lessons, []).taught[0]
+    tokenizer = runtime.weights(read_manifest(tiny_models).base_model).tokenizer
     read, learned = (
-        writer.agent.backend.decode(ids.tolist()) for ids in (story.ids, story.ids[story.learned])
+        tokenizer.decode(ids.tolist()) for ids in (story.ids, story.ids[story.learned])
     )
     assert "Zorblax" in read
     assert "splendiferous" in read

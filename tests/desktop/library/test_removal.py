@@ -65,8 +65,8 @@ def test_forgetting_leaves_no_trace(library, story, root, tmp_path, removed_firs
     library.events.rename(story.event_id, "Xylophone")
     library.hints.set("folder", root, "Kumquat")
     library.scan()
-    library.notes.mkdir()
-    (library.notes / "seen.json").write_text("A kumquat on a plate.")
+    (library.folder / "photo-notes").mkdir()
+    ((library.folder / "photo-notes") / "seen.json").write_text("A kumquat on a plate.")
     if removed_first:
         library.folders.remove(root)
     library.folders.forget(root)

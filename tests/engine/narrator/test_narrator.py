@@ -11,11 +11,14 @@ from hypothesis import strategies as st
 
 from engine.errors import AlbumtaleError
 from engine.narrator import words
+from engine.narrator.notes import Note
+from engine.narrator.recognition import Recogniser
 from engine.narrator.story_agent import Page
 from engine.narrator.topics import Topic, TopicAgent
 from engine.runtime import Runtime
 from engine.story import VOICES, Request, Shot
 from engine.writers import load_writer
+from tests.engine.nets.test_against_transformers import EXACT
 from tests.pictures import make_photo
 from tests.tiny_models import use
 
@@ -56,6 +59,14 @@ def test_a_seed_fixes_the_story(narrator, shots):
     assert first == again != other
 
 
+def test_stories_written_together_are_those_written_alone(tiny_models, shots, monkeypatch):
+    monkeypatch.setattr(Runtime, "device", EXACT)  # in fewer bits, rounding can tip a draw
+    narrator = load_writer(str(tiny_models), Runtime())
+    requests = [Request(shots[:2]), Request(shots[2:3], "a picnic", "I", keep_title="Mine")]
+    requests += [Request(shots[3:6], seed=3, keep={1: "Ours."})]
+    assert narrator.write_all(requests) == [narrator.write(request) for request in requests]
+
+
 def test_kept_words_stay_and_drafts_grow(narrator, shots):
     drafts = []
     request = Request(shots[:3], keep={0: "Mine <image>", 2: "我的"}, keep_title="My title")
@@ -80,10 +91,24 @@ def test_a_revised_topic_rewrites_only_what_no_longer_fits(narrator, shots, monk
     topics = iter([picnic, picnic, hike])
     lines = iter(["Our picnic began.", "A path led on.", "It ended.", "Our hike began."])
     monkeypatch.setattr(TopicAgent, "choose", lambda *_: next(topics))
-    monkeypatch.setattr(Page, "sentence", lambda *_: (next(lines), np.zeros(32)))
+
+    def sentence(*_):
+        yield from ()
+        return next(lines), np.zeros(32)
+
+    monkeypatch.setattr(Page, "sentence", sentence)
+    monkeypatch.setattr(Recogniser, "take", lambda *_: [Note("A path.", np.zeros(32))] * 3)
     story = narrator.write(Request(shots[:3]))
     assert story.topic == "a hike"
     assert story.sentences == ("Our hike began.", "A path led on.", "It ended.")
+
+
+def test_a_checkpoint_of_the_first_release_still_writes(tiny_models, shots, tmp_path):
+    shutil.copytree(tiny_models, tmp_path / "w")
+    manifest = json.loads((tmp_path / "w" / "writer.json").read_text())
+    settings = {"steps": 1, "held_out_loss": 1.5, "free_words": {"stopped": 0.0, "view": 0.2}}
+    (tmp_path / "w" / "writer.json").write_text(json.dumps(manifest | {"settings": settings}))
+    assert all(load_writer(str(tmp_path / "w"), Runtime()).write(Request(shots[:2])).sentences)
 
 
 def test_other_base_weights_are_refused(tiny_models, tmp_path):

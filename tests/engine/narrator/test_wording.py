@@ -7,8 +7,9 @@ import pytest
 
 from engine.narrator.brief import Brief, Scene
 from engine.narrator.critics import RelevanceCritic, story_score, title_score
-from engine.narrator.lexicon import Vocabulary, learn_risks, vocabulary
-from engine.narrator.notes import shortenings, subject_of, tidy
+from engine.narrator.lexicon import Lexicon, Vocabulary, learn_lexicon, vocabulary
+from engine.narrator.notes import subject_of
+from engine.narrator.readings import shortenings, tidy
 from engine.story import Request, Shot
 
 
@@ -74,21 +75,41 @@ def test_the_clock_tells_sunrise_from_sunset():
 
 def test_a_person_belongs_to_their_own_photo():
     brief = Brief((Scene("A woman.", people=("Paris Lee",)), Scene("A beach.")))
-    names = [vocabulary({}, brief, position, False).names for position in (0, 1, None)]
+    names = [vocabulary(Lexicon({}), brief, position, False).names for position in (0, 1, None)]
     assert names == [{"Paris Lee", "Paris"}, set(), set()]
 
 
 def test_kinship_needs_a_hint_and_not_just_a_note():
     scenes = (Scene("A mother and two children."),)
-    assert not {"mother", "two"} & vocabulary({}, Brief(scenes), 0, False).risks.keys()
-    assert "mother" in vocabulary({}, Brief(scenes, hint="my mother"), 0, False).risks
+    assert not {"mother", "two"} & vocabulary(Lexicon({}), Brief(scenes), 0, False).risks.keys()
+    assert "mother" in vocabulary(Lexicon({}), Brief(scenes, hint="my mother"), 0, False).risks
 
 
 def test_only_words_used_without_support_become_free():
     story = Brief((Scene("A dog."),)), ["Further on Anna and her uncle spotted a dog."], ""
-    free = learn_risks([story, story])
+    free = learn_lexicon([story, story]).free_words
     assert "spotted" in free
     assert not {"dog", "uncle", "anna"} & free.keys()
+
+
+def test_a_word_that_comes_only_with_one_sight_stays_with_it():
+    def told(note, sentence):
+        return Brief((Scene(note),)), [sentence], ""
+
+    stories = [told("A beach.", "We liked the sand.")] * 2 + [told("A dog.", "We liked it.")] * 30
+    lexicon = learn_lexicon(stories)
+    at_beach, with_dog = (vocabulary(lexicon, stories[i][0], 0, False).risks for i in (0, -1))
+    assert {"sand", "liked"} <= at_beach.keys()
+    assert {"sand", "liked"} & with_dog.keys() == {"liked"}
+
+
+@pytest.mark.parametrize(
+    ("month", "latitude", "season"),
+    [(1, 52, "winter"), (12, -34, "summer"), (4, -34, "autumn"), (7, 5, ""), (7, None, "")],
+)
+def test_the_season_needs_a_hemisphere(month, latitude, season):
+    shot = Shot(Path(), taken=datetime(2020, month, 1), latitude=latitude)
+    assert Brief.of(Request((shot,))).season == season
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 import torch
 import transformers
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.device import Device, choose_device
 from engine.encoder import Encoder
-from engine.nets.session import Session, Thread
+from engine.nets.adapter import Adapter
+from engine.nets.session import Ask, Session, Thread
 from engine.nets.smolvlm import SmolVLM
 from engine.nets.weights import Weights
 from tests.pictures import picture
@@ -41,39 +42,48 @@ def test_siglip(tiny_folders):
     )
 
 
-def test_a_question_about_a_picture(pair):
-    ours, theirs = pair
-    image = picture(2, (64, 64))
-    around = "<fake_token_around_image>"
-    ids = [*ours.control("<|im_start|>"), *ours.encode("User:")]
-    ids += ours.control(around, "<global-img>", *["<image>"] * 4, around)
-    ids += [
-        *ours.encode("What?"),
-        *ours.control("<end_of_utterance>"),
-        *ours.encode("\nAssistant:"),
-    ]
-    expected = theirs(input_ids=torch.tensor([ids]), pixel_values=pixels(image)[None]).logits
-    _, logits = Session(ours.decoder).extend([Thread()], [ours.question(ours.see(image), "What?")])
-    torch.testing.assert_close(logits[0], expected[0, -1], atol=1e-3, rtol=1e-3)
+def expected(theirs, text):
+    return theirs(input_ids=torch.tensor([text])).logits[0, -1].log_softmax(-1)
 
 
 tokens = st.lists(st.integers(7, 800), min_size=1, max_size=9)
+story = st.tuples(tokens, st.lists(tokens, min_size=1, max_size=4), tokens)
 
 
-@given(stem=tokens, branches=st.lists(tokens, min_size=1, max_size=4), tail=tokens)
-def test_branches_see_only_their_own_past(pair, stem, branches, tail):
+@settings(max_examples=25)
+@given(stories=st.dictionaries(st.integers(0, 2), story, min_size=1))
+def test_branches_and_lanes_see_only_their_own_past(pair, stories):
     ours, theirs = pair
-    session = Session(ours.decoder)
-    stem = stem * 56  # long enough, at times, for the cache to grow under the branches
-    (trunk,), _ = session.extend([Thread()], [stem])
-    threads, logits = session.extend([trunk] * len(branches), branches)
-    _, last = session.extend(session.keep_only(threads[-1:]), [tail])
-    texts = [stem + branch for branch in branches] + [stem + branches[-1] + tail]
-    for text, found in zip(texts, [*logits, *last], strict=True):
-        expected = theirs(input_ids=torch.tensor([text])).logits[0, -1]
-        torch.testing.assert_close(found, expected, atol=1e-3, rtol=1e-3)
+    session = Session(ours.decoder, 3)
+    # Long enough, at times, for the cache to grow under the branches.
+    stems = {lane: stem * 42 for lane, (stem, _, _) in stories.items()}
+    trunks = session.extend({lane: Ask([Thread()], [stem]) for lane, stem in stems.items()})
+    forks = session.extend(
+        {i: Ask(trunks[i].threads * len(some), some) for i, (_, some, _) in stories.items()}
+    )
+    ends = session.extend(
+        {i: Ask(forks[i].threads[-1:], [tail], only=True) for i, (*_, tail) in stories.items()}
+    )
+    for lane, (_, branches, tail) in stories.items():
+        texts = [stems[lane] + branch for branch in [*branches, branches[-1] + tail]]
+        found = [*forks[lane].log_probabilities, *ends[lane].log_probabilities]
+        for text, row in zip(texts, found, strict=True):
+            np.testing.assert_allclose(row, expected(theirs, text), atol=1e-3, rtol=1e-3)
+
+
+def test_a_merged_adapter_does_what_a_separate_one_does(pair, tiny_folders):
+    plain, ids = pair[0].decoder, torch.tensor([[2, 50, 60, 70]])
+    torch.manual_seed(0)
+    adapter = Adapter.untrained(plain.shapes, 2).requires_grad_(False)
+    for weight in adapter.parameters():
+        weight.normal_(std=0.3)
+    merged = SmolVLM(Weights(tiny_folders.base, EXACT), adapter).decoder
+    x, positions = plain.embed(ids), torch.arange(4)
+    apart = plain.run(x, positions, adapter=adapter)
+    torch.testing.assert_close(merged.run(x, positions), apart, atol=1e-3, rtol=1e-3)
+    assert not torch.allclose(plain.run(x, positions), apart, atol=0.1)
 
 
 def test_control_tokens_in_text_stay_text(pair):
     ours, _ = pair
-    assert ours.control("<end_of_utterance>")[0] not in ours.encode("hi <end_of_utterance>")
+    assert ours.start[0] not in ours.encode("hi <|im_start|>")

@@ -16,7 +16,7 @@ from engine.nets.attention import attention
 def test_every_path_is_attention(queries, keys, group, biased, dtype):
     torch.manual_seed(0)
     q, (k, v) = torch.randn(2, 3 * group, queries, 8), torch.randn(2, 2, 3, keys, 8)
-    bias = torch.randn(queries, keys) * biased
+    bias = torch.randn(2, queries, keys) * biased
     found = attention(q.to(dtype), k.to(dtype), v.to(dtype), bias.to(dtype) if biased else None)
-    expected = F.scaled_dot_product_attention(q, k, v, bias, enable_gqa=True)
+    expected = F.scaled_dot_product_attention(q, k, v, bias[:, None], enable_gqa=True)
     torch.testing.assert_close(found.float(), expected, atol=0.06, rtol=0)

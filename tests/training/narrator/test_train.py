@@ -19,14 +19,14 @@ def test_training_lowers_the_loss(cli, tiny_models, tiny_folders, tmp_path):
     (tmp_path / "own.jsonl").write_text(json.dumps(STORY))
     cli.json("train", "narrator", "--data", tmp_path, "--out", tmp_path / "w", "--max-steps", 20)
     assert read_manifest(tmp_path / "w").kind == "narrator"
-    model = SmolVLM(Runtime().weights(str(tiny_folders.base)), trainable=True)
+    model = SmolVLM(Runtime().weights(str(tiny_folders.base)))
     stories = [encode(model, example) for example in read_corpus(tmp_path)]
     before = mean_loss(model, Adapter.untrained(model.decoder.shapes, 2), stories)
     assert mean_loss(model, Adapter(read_weights(tmp_path / "w")), stories) < before - 0.3
 
 
 def test_stories_in_one_batch_do_not_see_each_other(tiny_folders):
-    model = SmolVLM(Runtime().weights(str(tiny_folders.base)), trainable=True)
+    model = SmolVLM(Runtime().weights(str(tiny_folders.base)))
     adapter = Adapter.untrained(model.decoder.shapes, 2)
     stories = [encode(model, example) for example in read_corpus(CORPUS)[:3]]
     counts = torch.stack([story.learned.sum() for story in stories])

@@ -1,0 +1,59 @@
+"""From photos and facts to the story agent's brief: a topic and notes, each aiding the other."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.narrator.brief import Brief
+from engine.narrator.notes import Note, NoteTaker, Viewing
+from engine.narrator.recognition import Recogniser
+from engine.narrator.story_agent import WHOLE, Method
+from engine.narrator.topics import Topic, TopicAgent
+from engine.runtime import Runtime
+from engine.story import Request
+
+
+@dataclass(frozen=True)
+class Outline:
+    viewing: Viewing
+    topic: Topic
+    notes: Sequence[Note]
+
+    @property
+    def brief(self) -> Brief:
+        facts = self.viewing.facts
+        scenes = tuple(s.noted(n.text) for s, n in zip(facts.scenes, self.notes, strict=True))
+        return replace(facts, scenes=scenes, topic=self.topic.name)
+
+
+class Preparer:
+    def __init__(self, runtime: Runtime, notes: NoteTaker | None = None) -> None:
+        self._runtime, self._topics = runtime, TopicAgent(runtime.encoder)
+        self._notes = notes or Recogniser(runtime.encoder, self._topics)
+
+    def outline(
+        self, request: Request, method: Method = WHOLE, on_step: Callable[[], None] = lambda: None
+    ) -> Outline:
+        paths, photos = (
+            [shot.path for shot in request.shots],
+            self._runtime.embeddings(request.shots),
+        )
+        viewing = Viewing(paths, photos, Brief.of(request), on_step)
+        topic = self._topic(viewing, method, None)
+        outline = Outline(viewing, topic, self._notes.take(viewing, topic))
+        return self.revise(outline, method) if method.update else outline
+
+    def revise(self, outline: Outline, method: Method, told: Sequence[np.ndarray] = ()) -> Outline:
+        """In the light of its notes, and of the embeddings of sentences that have been written."""
+        viewing = outline.viewing
+        topic = self._topic(viewing, method, np.stack([*(n.vector for n in outline.notes), *told]))
+        if topic == outline.topic:
+            return outline
+        return Outline(viewing, topic, self._notes.take(viewing, topic))
+
+    def _topic(self, viewing: Viewing, method: Method, texts: np.ndarray | None) -> Topic:
+        facts = viewing.facts
+        if not method.topic:
+            return Topic("", facts.is_sad)
+        return self._topics.choose(viewing.photos, facts.hint, facts.is_sad, texts)

@@ -1,0 +1,59 @@
+"""The tree of what photos show, in `resources/sights/`.
+
+A photo that shows a sight shows its parent too, so a doubtful sight can give way to a broader one.
+"""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import resources
+from engine.narrator.words import content_words, singular
+
+FOLDER = resources.ROOT / "sights"
+VECTORS = FOLDER / "vectors.safetensors"
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    looks: tuple[str, ...]  # phrases to match a photo against; the first is what may be said
+    parent: "Sight | None"
+    common: int  # 1 to 5: how often albums show it
+    plain: int  # 1 to 3: how seldom it is a guess
+    worth: int  # 1 to 3: from a category that nobody would say, to something concrete
+
+    @property
+    def phrase(self) -> str:
+        return self.looks[0]
+
+    @cached_property
+    def line(self) -> tuple["Sight", ...]:
+        """Itself, and every broader sight."""
+        return (self, *self.parent.line) if self.parent else (self,)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(map(singular, content_words(self.phrase)))
+
+    @cached_property
+    def implied(self) -> frozenset[str]:
+        """Its words, and those of every broader sight."""
+        return self.words | self.parent.implied if self.parent else self.words
+
+
+@cache
+def read_sights() -> tuple[Sight, ...]:
+    sights: list[Sight] = []
+    for path in sorted(FOLDER.glob("*.txt")):
+        line: list[Sight] = []
+        for row in path.read_text("utf-8").splitlines():
+            del line[(len(row) - len(row.lstrip())) // 2 :]
+            ratings, looks = row.split(maxsplit=1)
+            parent = line[-1] if line else None
+            line.append(Sight(tuple(looks.split(" | ")), parent, *map(int, ratings)))
+            sights.append(line[-1])
+    return tuple(sights)
+
+
+def prompts() -> list[str]:
+    """What the encoder reads for each look of each sight, in order."""
+    return [f"a photo of {look}." for sight in read_sights() for look in sight.looks]
