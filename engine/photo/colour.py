@@ -16,10 +16,8 @@ _DEEP_MODES = {"I", "I;16", "I;16B", "I;16L", "I;16N", "F"}
 LUMA_SHARES = {1: (0.2126, 0.0722), 5: (0.299, 0.114), 6: (0.299, 0.114)}
 
 
-def from_luma_and_chroma(
-    planes: list[Image.Image], matrix: int = 6, full_range: bool = True
-) -> Image.Image:
-    """RGB from Y, Cb and Cr of one size. The defaults are JPEG's."""
+def from_luma_and_chroma(planes: list[Image.Image], matrix: int, full_range: bool) -> Image.Image:
+    """RGB from Y, Cb and Cr of one size."""
     red, blue = LUMA_SHARES[matrix]
     to_luma = np.array([red, 1 - red - blue, blue])
     differences = np.eye(3) - to_luma

@@ -90,16 +90,14 @@ def _decode(picture: Image.Image, longest: int | None) -> Image.Image:
 
 
 def _shortcut(picture: Image.Image, whole: Size, wanted: Size) -> Image.Image | None:
-    """Faster ways to much smaller pictures, for the files that cameras and phones write."""
-    if not (path := getattr(picture, "filename", None)):
-        return None
-    if isinstance(picture, JpegImagePlugin.JpegImageFile):
-        if picture.size == tuple(-(-side // 8) for side in whole) != whole:
-            from engine.photo.block_means import block_means
-
-            with open(path, "rb") as file:
-                return block_means(picture, file, whole)
-    elif picture.format == "HEIF" and picture.size == whole and max(whole) >= 3 * max(wanted):
+    """A faster way to a much smaller picture, for the HEIC files that phones write."""
+    path = getattr(picture, "filename", None)
+    if (
+        path
+        and picture.format == "HEIF"
+        and picture.size == whole
+        and max(whole) >= 3 * max(wanted)
+    ):
         from engine.photo.heic_tiles import reduced_heic
 
         with open(path, "rb") as file:
