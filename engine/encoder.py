@@ -13,8 +13,7 @@ from PIL import Image
 
 from engine import prompt_vectors
 from engine.files import replacing
-from engine.nets.attention import attention
-from engine.nets.tower import Mlp, Tower, VisionTower, join_heads, split_heads
+from engine.nets.tower import Mlp, Tower, VisionTower
 from engine.nets.weights import Weights
 
 T = TypeVar("T")
@@ -22,19 +21,22 @@ T = TypeVar("T")
 
 class _PhotoEncoder:
     def __init__(self, weights: Weights) -> None:
-        self.tower = VisionTower(weights, "vision_model", Image.Resampling.BILINEAR)
-        head = "vision_model.head"
-        query, self.keys, self.values = weights.tensor(f"{head}.attention.in_proj_weight").chunk(3)
+        self.tower = VisionTower(weights, "vision_model")
+        head, heads = "vision_model.head", self.tower.heads
+        query, keys, values = weights.tensor(f"{head}.attention.in_proj_weight").chunk(3)
         query_bias, _, self.value_bias = weights.tensor(f"{head}.attention.in_proj_bias").chunk(3)
-        self.query = F.linear(weights.tensor(f"{head}.probe"), query, query_bias)
+        query = F.linear(weights.tensor(f"{head}.probe"), query, query_bias).view(heads, 1, -1)
+        # With one fixed query, keys fold into it, and values are needed of the pooled token only.
+        self.probes = (query @ keys.unflatten(0, (heads, -1)))[:, 0] * query.shape[-1] ** -0.5
+        self.values = values.unflatten(0, (heads, -1))
         self.out = weights.linear(f"{head}.attention.out_proj")
         self.mlp = Mlp(weights, f"{head}.layernorm", f"{head}.mlp", self.tower.epsilon)
 
     def __call__(self, images: Sequence[Image.Image]) -> torch.Tensor:
         x = self.tower.look(images)
-        parts = self.query.expand(len(x), 1, -1), x @ self.keys.T, x @ self.values.T
-        pooled = attention(*(split_heads(part, self.tower.heads) for part in parts))
-        return self.mlp(self.out(join_heads(pooled) + self.value_bias))[:, 0]
+        pooled = (self.probes @ x.mT).softmax(-1) @ x  # [batch, heads, width]
+        mixed = torch.einsum("bhw,hdw->bhd", pooled, self.values).flatten(1)
+        return self.mlp(self.out(mixed + self.value_bias))
 
 
 class _TextEncoder:

@@ -1,15 +1,12 @@
-"""The SigLIP transformer: both halves of the encoder, and the narrator's eyes."""
+"""The SigLIP transformer: both halves of the encoder."""
 
 from collections.abc import Sequence
-from copy import copy
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import torch
 from PIL import Image
 
-from engine.device import Kernels
 from engine.nets.attention import attention
 from engine.nets.weights import Weights
 
@@ -51,12 +48,6 @@ class _Block:
         return self.mlp(self.out(mixed).add_(x))
 
 
-def _with_kernels(weights: Weights, kernels: Kernels) -> Weights:
-    changed = copy(weights)
-    changed.device = replace(weights.device, kernels=kernels)
-    return changed
-
-
 class Tower:
     def __init__(
         self,
@@ -72,8 +63,8 @@ class Tower:
         Rounding in the first costs a photo's embedding more than it does in any other.
         """
         first = rest = weights
-        if int8 and weights.device.kernels != "plain":
-            first, rest = _with_kernels(weights, "packed"), _with_kernels(weights, "int8")
+        if int8:
+            first, rest = weights.with_kernels("packed"), weights.with_kernels("int8")
         self.config = _DEFAULTS | config
         self.heads = int(self.config["num_attention_heads"])
         self.epsilon = self.config["layer_norm_eps"]
@@ -96,18 +87,17 @@ class Tower:
 
 
 class VisionTower(Tower):
-    def __init__(
-        self, weights: Weights, name: str, resample: Image.Resampling, *, int8: bool = False
-    ) -> None:
+    def __init__(self, weights: Weights, name: str) -> None:
         config = weights.config["vision_config"]
-        super().__init__(weights, name, config, "post_layernorm", int8=int8)
+        super().__init__(weights, name, config, "post_layernorm", int8=True)
         self.size, self.patch = int(self.config["image_size"]), int(self.config["patch_size"])
-        self.resample = resample
         self.embed = weights.linear(f"{name}.embeddings.patch_embedding", trainable=True)
 
     def look(self, images: Sequence[Image.Image]) -> torch.Tensor:
         """RGB pictures -> [batch, patches, width]"""
-        squares = [np.asarray(i.resize((self.size, self.size), self.resample)) for i in images]
+        squares = [
+            np.asarray(i.resize((self.size, self.size), Image.Resampling.BILINEAR)) for i in images
+        ]
         pixels = torch.from_numpy(np.stack(squares)).to(self.positions.device)
         patches = pixels.unfold(1, self.patch, self.patch).unfold(2, self.patch, self.patch)
         patches = patches.flatten(3).flatten(1, 2) / 127.5 - 1  # [batch, patches, 3 * patch²]

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Callable
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,7 +13,7 @@ from safetensors import SafetensorError, safe_open
 from tokenizers import Tokenizer
 
 from engine import hub
-from engine.device import Device
+from engine.device import Device, Kernels
 from engine.nets.linear import Linear, make_linear
 
 Norm = Callable[[torch.Tensor], torch.Tensor]
@@ -39,6 +41,13 @@ class Weights:
         tokenizer.no_padding()
         tokenizer.encode_special_tokens = True  # a user's "<image>" is text, not a control token
         return tokenizer
+
+    def with_kernels(self, kernels: Kernels) -> "Weights":
+        """The same, for layers of another form if the device has a choice."""
+        changed = copy(self)
+        if self.device.kernels != "plain":
+            changed.device = replace(self.device, kernels=kernels)
+        return changed
 
     def mapped(self, name: str) -> torch.Tensor:
         """The tensor as stored. Its pages are read when touched, and freed with it."""

@@ -13,17 +13,22 @@ DEVICE = choose_device()
 
 
 @pytest.mark.skipif(DEVICE.kernels == "plain", reason="oneDNN's kernels are for x86")
-@pytest.mark.parametrize(("kernels", "tolerance"), [("packed", 1e-5), ("int8", 0.03)])
+@pytest.mark.parametrize(
+    ("kernels", "dtype", "tolerance"),
+    [("packed", torch.float32, 1e-5), ("int8", torch.float32, 0.03), ("int8", DEVICE.dtype, 0.03)],
+)
 @given(rows=st.integers(1, 40), biased=st.booleans(), gelu=st.booleans())
-def test_fast_layers_match_plain_ones_despite_outliers(kernels, tolerance, rows, biased, gelu):
+def test_fast_layers_match_plain_ones_despite_outliers(
+    kernels, dtype, tolerance, rows, biased, gelu
+):
     torch.manual_seed(rows)
     weight, bias = torch.randn(48, 96), torch.randn(48) if biased else None
-    x = torch.randn(2, rows, 96)
+    x = torch.randn(2, rows, 96).to(dtype)
     x[..., 5] *= 50
     x[0, 0] = 0
     before = x.clone()
-    layer = make_linear(weight, bias, replace(DEVICE, dtype=torch.float32, kernels=kernels))
-    expected = F.linear(x, weight, bias)
+    layer = make_linear(weight, bias, replace(DEVICE, dtype=dtype, kernels=kernels))
+    expected = F.linear(x.float(), weight, bias)
     expected = F.gelu(expected, approximate="tanh") if gelu else expected
     assert (layer(x, gelu) - expected).norm() < tolerance * expected.norm()
     assert torch.equal(x, before)
