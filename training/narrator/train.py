@@ -26,8 +26,8 @@ RANK = 16
 EPOCHS = 2  # of a small corpus
 MOST_STEPS = 1250  # unless --max-steps asks for more; about one pass over the shipped corpus
 BATCH_SIZE = 4
-LEARNING_RATE = 7e-4
-HELD_OUT = 30  # stories at most, and a tenth at most
+LEARNING_RATE = 1e-3
+HELD_OUT = 40  # stories at most, and a tenth at most
 
 
 def train_narrator(
