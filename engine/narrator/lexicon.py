@@ -95,7 +95,7 @@ def learn_lexicon(stories: Iterable[tuple[Brief, Sequence[str], str]]) -> Lexico
     links = Lexicon({}, _links([(cues, words & ordinary) for cues, words in lines]))
     free = Counter(word for cues, words in lines for word in words - links.linked_to(cues))
     risks = {
-        word: round(1 - free[word] / uses[word], 2)
+        word: round(1 - free[word] / (uses[word] + 1), 2)  # a rare word is never quite safe
         for word in sorted(ordinary)
         if free[word] >= _MIN_FREE_USES
     }
