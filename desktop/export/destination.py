@@ -19,23 +19,42 @@ class AlreadyExists(AlbumtaleError):
         super().__init__(f"{paths[0]}{others}: choose another name, or use --force.")
 
 
+class _PhotoFolders:
+    """Listed once, since a split export asks about a folder of pictures for each story."""
+
+    def __init__(self, library: Library) -> None:
+        tree = library.folders.tree()
+        self._paths = {known.path for known in tree}
+        self._by_identity = {
+            identity: known.path
+            for known in tree
+            if not known.offline and (identity := _identity(known.path))
+        }
+
+    def around(self, folder: Path) -> Path | None:
+        for path in (Path(os.path.abspath(folder)), Path(os.path.realpath(folder))):
+            for step in (*reversed(path.parents), path):
+                if step in self._paths:
+                    return step
+                if (identity := _identity(step)) in self._by_identity:
+                    return self._by_identity[identity]
+        return None
+
+    def check(self, folder: Path) -> None:
+        if photos := self.around(folder):
+            raise AlbumtaleError(
+                f"{photos} is one of your photo folders, and Albumtale never writes in those: "
+                "export to another place."
+            )
+
+
 def photo_folder_around(library: Library, folder: Path) -> Path | None:
     """The library's folder that holds this one, whichever links or spelling lead to it."""
-    spellings = {Path(os.path.abspath(folder)), Path(os.path.realpath(folder))}
-    around = {step for path in spellings for step in (path, *path.parents)}
-    identities = set(map(_identity, around)) - {None}
-    for known in library.folders.tree():
-        if known.path in around or (not known.offline and _identity(known.path) in identities):
-            return known.path
-    return None
+    return _PhotoFolders(library).around(folder)
 
 
 def check_folder(library: Library, folder: Path) -> None:
-    if photos := photo_folder_around(library, folder):
-        raise AlbumtaleError(
-            f"{photos} is one of your photo folders, and Albumtale never writes in those: "
-            "export to another place."
-        )
+    _PhotoFolders(library).check(folder)
 
 
 def check_targets(library: Library, targets: list[Path], overwrite: bool) -> None:
@@ -80,17 +99,24 @@ def _move_in(library: Library, new: Path, folder: Path, old: Path, overwrite: bo
     check_targets(library, documents, overwrite)  # again, since writing may have taken minutes
     replaced = [document for document in documents if document.exists()]
     albums = [folder / path.name for path in new.iterdir() if path.is_dir()]
+    photo_folders = _PhotoFolders(library)
     for album in albums:
         if album.exists():
-            check_folder(library, album)
+            photo_folders.check(album)
     for document in replaced:
         with (new / document.name).open("rb+") as written:
             os.fsync(written.fileno())
-    # A replaced document's pictures go with it: one of them may have been hidden since.
+    # A replaced document's pictures go with it: one of them may have been hidden since. Those
+    # beside "a.pdf" are not its own, but those of "a.md".
+    illustrated = [
+        document
+        for document in replaced
+        if document.suffix.lower() == ".md" or pictures_folder(new / document.name).is_dir()
+    ]
     outdated = [
         picture
-        for album in map(pictures_folder, replaced)
-        if album.is_dir() and not photo_folder_around(library, album)
+        for album in map(pictures_folder, illustrated)
+        if album.is_dir() and not photo_folders.around(album)
         for picture in album.iterdir()
         if _is_our_copy(picture)
     ]

@@ -155,3 +155,24 @@ def test_any_title_makes_a_name_that_every_system_takes(title):
 def test_names_differ_even_where_case_is_ignored(titles):
     names = UniqueNames()
     assert len({names.take(title).casefold() for title in titles}) == len(titles)
+
+
+def test_replacing_another_format_leaves_the_pictures_of_markdown(cli, library, out):
+    cli.json("export", "--out", out / "a.md")
+    cli.json("export", "--out", out / "a.txt")
+    before = everything_in(out)
+    cli.json("export", "--out", out / "a.txt", "--force")
+    assert everything_in(out) == before
+
+
+def test_the_library_is_not_listed_again_for_each_replaced_story(library, out, monkeypatch):
+    listed, tree = [], library.folders.tree
+    monkeypatch.setattr(type(library.folders), "tree", lambda _: listed.append(1) or tree())
+
+    def listings(ids):
+        export(library, ids, out, Options("md", split=True), overwrite=True)
+        listed.clear()
+        export(library, ids, out, Options("md", split=True), overwrite=True)
+        return len(listed)
+
+    assert listings(library.stories.ids()) == listings(library.stories.ids()[:1])
