@@ -40,7 +40,9 @@ def parse_stamp(text: str, offset: str = "") -> Stamp | None:
     try:
         time = datetime(int(year), int(month or 1), int(day or 1))
         if hour is None:
-            return plausible(Stamp(time.replace(hour=12), day_only=True))
+            stamp = Stamp(time.replace(hour=12), day_only=True)
+            # "1980" alone is a person's estimate, which no unset clock writes.
+            return plausible(stamp) if day else _in_range(stamp)
         # Some phones write the hour after midnight as 24.
         hours = 0 if hour == "24" else hour_of_day(int(hour), half)
         time = time.replace(hour=hours, minute=int(minute), second=int(second or 0))
@@ -70,6 +72,11 @@ def plausible(stamp: Stamp) -> Stamp | None:
     unset = time.year > 1995 and time == datetime(time.year, 1, 1)
     if unset or time == _ANDROID_DEFAULT or time.date() in _RESET_DAYS:
         return None
+    return _in_range(stamp)
+
+
+def _in_range(stamp: Stamp) -> Stamp | None:
+    time = stamp.time.replace(tzinfo=None)
     in_range = time.year >= _FIRST_PHOTOGRAPH and time < datetime.now() + timedelta(days=2)
     return stamp if in_range else None
 

@@ -110,10 +110,11 @@ def _as_version_of(copy: Metadata, original: Metadata, *, raw: bool) -> Metadata
     ):
         return copy
     located = copy if copy.lat is not None else original
+    corrected = _from_sidecar(copy.taken) and not _from_sidecar(original.taken)
     return replace(
         copy,
         shot=original.shot,
-        taken=original.taken if _is_firm(original.taken) else copy.taken,
+        taken=original.taken if _is_firm(original.taken) and not corrected else copy.taken,
         lat=located.lat,
         lon=located.lon,
         caption=copy.caption or original.caption,
@@ -133,6 +134,10 @@ def _disagree(one: Taken | None, other: Taken | None) -> bool:
 
 def _is_firm(taken: Taken | None) -> bool:
     return taken is not None and not taken.weak
+
+
+def _from_sidecar(taken: Taken | None) -> bool:
+    return taken is not None and taken.source == "sidecar"
 
 
 def _read_sidecar(

@@ -130,3 +130,18 @@ def test_every_spelling_gives_the_same_time(time):
         "%Y%m%d %H%M%S",
     ):
         assert parse_stamp(time.strftime(pattern)).time == time.replace(microsecond=0)
+
+
+@pytest.mark.parametrize("text", ["1904", "1970", "1980", "1980-01", "2000"])
+def test_a_year_alone_is_no_unset_clock(tmp_path, read, text):
+    path = make_photo(tmp_path / "scan.jpg", "2020-02-02T10:00:00")
+    path.with_suffix(".xmp").write_bytes(xmp(taken=text))
+    assert read(path).taken == Taken(at(f"{text[:4]}-01-01T12:00"), None, "sidecar", weak=True)
+
+
+def test_an_edited_copy_keeps_the_date_of_its_own_sidecar(tmp_path, read):
+    original = make_photo(tmp_path / "scan.jpg", "2020-02-02T10:00:00")
+    edited = make_photo(tmp_path / "scan-Edit.jpg", "2020-02-02T10:00:00")
+    edited.with_suffix(".xmp").write_bytes(xmp(taken="1955-06-07T08:09:10"))
+    assert read(edited).taken == Taken(at("1955-06-07T08:09:10"), None, "sidecar")
+    assert read(edited).shot == read(original).shot
