@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import ExifTags, Image, JpegImagePlugin
 
 from engine.photo.colour import to_plain, to_srgb
-from engine.photo.opening import DAMAGE, UnreadablePhoto, explaining, is_raw, open_picture
+from engine.photo.opening import DAMAGE, UnreadablePhoto, explaining, holds_raw, open_picture
 from engine.photo.raw import raw_picture
 
 Size = tuple[int, int]
@@ -39,7 +39,7 @@ def load_photo(path: Path, longest: int | None = None) -> Image.Image:
     Raises `UnreadablePhoto`. Safe to call from several threads.
     """
     with explaining(path):
-        if is_raw(path):
+        if holds_raw(path):
             picture, orientation = raw_picture(path, longest)
             photo = _decode(picture, longest)
         else:

@@ -33,11 +33,14 @@ RAW_SUFFIXES = frozenset(
 )
 MAX_PIXELS = 300_000_000
 
+
+def _is_jpeg(head: bytes) -> bool:
+    return head[:2] == b"\xff\xd8"
+
+
 pillow_heif.register_heif_opener(depth_images=False, aux_images=False)
 # Only a JPEG's first picture is ever wanted, so this opener spares Pillow's search for more.
-Image.register_open(
-    "FIRST-JPEG", JpegImagePlugin.JpegImageFile, lambda head: head[:2] == b"\xff\xd8"
-)
+Image.register_open("FIRST-JPEG", JpegImagePlugin.JpegImageFile, _is_jpeg)
 # Content decides among these, whatever the suffix. Pillow's other formats stay out: EPS, for
 # one, would start Ghostscript.
 _FORMATS = [
@@ -86,6 +89,14 @@ class UnreadablePhoto(AlbumtaleError):
 
 def is_raw(path: Path) -> bool:
     return path.suffix.lower() in RAW_SUFFIXES
+
+
+def holds_raw(path: Path) -> bool:
+    """Some apps and downloads keep a RAW file's name for the JPEG that they make of it."""
+    if not is_raw(path):
+        return False
+    with path.open("rb") as file:
+        return not _is_jpeg(file.read(2))
 
 
 @contextmanager

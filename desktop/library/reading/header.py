@@ -14,7 +14,7 @@ from desktop.library.reading import content
 from desktop.library.reading.exif import Exif
 from desktop.library.reading.tiff import Directory
 from engine.photo.loader import orientation_of
-from engine.photo.opening import DAMAGE, is_raw, open_picture
+from engine.photo.opening import DAMAGE, holds_raw, open_picture
 from engine.photo.raw import open_raw, raw_orientation, raw_size
 
 _PHOTOSHOP_IPTC = 0x0404
@@ -35,7 +35,7 @@ class Header:
 
 def read_header(path: Path, file: BinaryIO) -> Header:
     """Its EXIF may go on reading from `file`, which is `path`, open."""
-    if is_raw(path):
+    if holds_raw(path):
         return _raw_header(path, file)
     with open_picture(path) as picture:
         if picture.format == "TIFF":

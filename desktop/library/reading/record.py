@@ -64,7 +64,7 @@ def sidecar_bytes(path: Path) -> bytes:
 
 
 def tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", _CONTROLS.sub("", text)).strip()
+    return unicodedata.normalize("NFC", _CONTROLS.sub("", "\n".join(text.splitlines()))).strip()
 
 
 def first_caption(texts: Iterable[str]) -> str | None:

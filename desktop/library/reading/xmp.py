@@ -47,9 +47,7 @@ def read_xmp(packet: bytes) -> Record:
         taken=_stamp(values[_EXIF + "DateTimeOriginal"] + values[_PHOTOSHOP + "DateCreated"]),
         digitised=_stamp(values[_XMP + "CreateDate"] + values[_EXIF + "DateTimeDigitized"]),
         satellite_time=_stamp([f"{time.rstrip('Z')}Z" for time in values[_EXIF + "GPSTimeStamp"]]),
-        position=valid_position(
-            _coordinate(values[_EXIF + "GPSLatitude"]), _coordinate(values[_EXIF + "GPSLongitude"])
-        ),
+        position=valid_position(_coordinate(values, "Latitude"), _coordinate(values, "Longitude")),
         caption=first_caption(values[_DC + "description"]),
         title=first_caption(values[_DC + "title"] + values[_PHOTOSHOP + "Headline"]),
         keywords=distinct(values[_DC + "subject"]),
@@ -82,11 +80,13 @@ def _stamp(texts: list[str]) -> Stamp | None:
     return next(filter(None, map(parse_stamp, texts)), None)
 
 
-def _coordinate(texts: list[str]) -> float:
-    """From "48,51.5N", "48,51,30N" or a plain signed number."""
+def _coordinate(values: defaultdict[str, list[str]], axis: str) -> float:
+    """From "48,51.5N", "48,51,30N" or a number. Apple Photos gives its hemisphere separately."""
+    texts, hemispheres = values[f"{_EXIF}GPS{axis}"], values[f"{_EXIF}GPS{axis}Ref"]
     if not texts or not (parts := _COORDINATE.findall(texts[0])):
         return float("nan")
-    return degrees(map(float, parts), texts[0][-1])
+    last = texts[0][-1]
+    return degrees(map(float, parts), last if last.isalpha() else "".join(hemispheres))
 
 
 def _rating(texts: list[str]) -> int | None:

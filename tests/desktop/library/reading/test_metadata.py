@@ -188,3 +188,25 @@ def test_damage_anywhere_gives_a_result_or_a_reason(tmp_path, read, suffix):
             assert "\n" not in str(error)
 
     check()
+
+
+def test_apple_photos_puts_the_hemisphere_in_a_property_of_its_own(tmp_path, read):
+    path = make_photo(tmp_path / "a.jpg")
+    fields = {"Latitude": 33.5, "LatitudeRef": "S", "Longitude": 70.25, "LongitudeRef": "W"}
+    more = "".join(f"<exif:GPS{key}>{value}</exif:GPS{key}>" for key, value in fields.items())
+    path.with_suffix(".xmp").write_bytes(xmp(more=more))
+    assert (read(path).lat, read(path).lon) == (-33.5, -70.25)
+
+
+@pytest.mark.parametrize("ending", [b"&#xD;", b"&#xD;&#xA;", b"&#xA;"])
+def test_a_captions_lines_stay_apart(tmp_path, read, ending):
+    path = make_photo(tmp_path / "a.jpg")
+    path.with_suffix(".xmp").write_bytes(xmp(caption="At sea|Ana steers").replace(b"|", ending))
+    assert read(path).caption == "At sea\nAna steers"
+
+
+def test_a_jpeg_with_the_name_of_a_raw_file(tmp_path, read):
+    path = make_photo(tmp_path / "a.jpg", "2020-01-02T03:04:05", orientation=6)
+    found = read(path := path.rename(tmp_path / "a.DNG"))
+    assert (found.width, found.height) == load_photo(path).size == (64, 96)
+    assert found.taken.source == "exif"
