@@ -12,7 +12,7 @@ from desktop.library.backup.fields import Document, pick
 from desktop.library.backup.photo_matching import match_photos
 from desktop.library.backup.story_merging import restore_story
 from desktop.library.folders import Boundaries
-from desktop.library.hiding import add_rule, update_flags
+from desktop.library.hiding import add_rule, apply_rules, update_flags
 from desktop.library.moving import follow_folders
 from desktop.library.records import RestoreReport
 from desktop.library.regrouping import regroup
@@ -60,6 +60,7 @@ def _restore(store: Store, document: Document) -> RestoreReport:
         store.run("INSERT OR IGNORE INTO settings VALUES (?, ?)", *setting.values())
     for record in document["hide_rules"]:
         _restore_rule(store, record, photos)
+    apply_rules(store, redated)
     follow_folders(store, moves, newest_file=2**62)
     for record in document["events"]:
         _restore_event(store, record, photos)

@@ -14,10 +14,16 @@ from engine.files import replacing
 KIND = "albumtale-backup"
 FORMAT = 1
 
-_IN_STORIES = "id IN (SELECT photo_id FROM lines JOIN streams ON streams.id = stream_id WHERE {})"
+# A version that came from a backup may have photos that the story never had here.
+_IN_STORIES = """id IN (
+    SELECT photo_id FROM lines JOIN streams ON streams.id = stream_id WHERE {0}
+    UNION SELECT photo_id FROM version_lines JOIN versions ON versions.id = version_id
+    JOIN streams ON streams.id = stream_id WHERE {0}
+)"""
+MARKED = "favourite OR hint != '' OR own_time NOT NULL OR own_place NOT NULL"
 # The photos that something of the user's depends on.
 CARED_FOR = f"""(
-    favourite OR hint != '' OR own_time NOT NULL OR own_place NOT NULL
+    {MARKED}
     OR id IN (SELECT photo_id FROM hidings)
     OR id IN (SELECT anchor_id FROM trips WHERE anchor_id NOT NULL)
     OR coalesce(event_id IN (SELECT id FROM events WHERE locked), 0)

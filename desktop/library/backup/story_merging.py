@@ -90,12 +90,15 @@ def _merge(
     new = [version for version in versions if version[0]["saved"] not in known]
     if new:
         ours = max(known.values(), default=None)
+        # A restore is no edit: its version only repeats older words under a newer time.
+        sql = "SELECT saved FROM versions WHERE stream_id = ? AND change != 'restored'"
+        our_edits = set(store.column(sql, stream_id))
         theirs = [_add_version(store, stream_id, *version) for version in new][-1]
-        later = ours is None or new[-1][0]["saved"] > max(known)
+        their_edits = {old["saved"] for old, _ in versions if old["change"] != "restored"}
+        later = ours is None or max(their_edits, default=0) > max(our_edits, default=0)
         if later:
             apply_version(store, stream_id, theirs)
-        diverged = known.keys() - {version["saved"] for version, _ in versions}
-        if ours and diverged:
+        if ours and our_edits - their_edits:
             _keep_own_words(store, stream_id, ours if later else theirs)
         snapshot(store, stream_id, "restored")
     store.update("streams", stream_id, flags)

@@ -207,3 +207,40 @@ def test_a_few_copies_are_kept_by_themselves(library, story, root, monkeypatch, 
         new.backups.restore(copies[-1])
         assert [found.title for found in new.stories.each()] == ["Day 10"]
     assert len(list((tmp_path / "new" / "backups").iterdir())) == 8
+
+
+def test_backups_restored_one_after_another_end_with_the_latest_edit(library, story, new, tmp_path):
+    for title in ("First", "Second", "Third"):
+        library.stories.edit(story.id, title=title)
+        library.backups.save(tmp_path / title)
+    for title in ("First", "Second", "Third"):
+        new.backups.restore(tmp_path / title)
+        assert [found.title for found in new.stories.each(with_deleted=True)] == [title]
+
+
+def test_a_photo_that_only_an_earlier_version_has_is_backed_up(library, story, root, new, tmp_path):
+    make_photo(root / "extra.jpg", "2020-01-01 10:00")
+    library.scan()
+    library.backups.save(file := tmp_path / "backup.json")
+    new.backups.restore(file)
+    new.scan()
+    extra = ids_by_name(library)["extra.jpg"]
+    library.streams.set_photos(story.id, [*library.streams.get(story.id).photo_ids, extra])
+    library.stories.edit(story.id, sentences={extra: "One more."})
+    library.backups.save(file, overwrite=True)
+    new.stories.edit(new.stories.ids()[0], title="Later")
+    new.backups.restore(file)
+    new.backups.save(file, overwrite=True)
+    with Library.open(tmp_path / "third") as third:
+        third.backups.restore(file)
+        (story_id,) = third.stories.ids(with_deleted=True)
+        assert any("One more." in old.sentences for old in third.stories.versions(story_id))
+
+
+def test_a_restored_date_is_hidden_by_the_rules_here(library, story, root, new, tmp_path):
+    library.photos.set_date([story.sentences[0].photo.id], datetime(1999, 1, 1))
+    library.backups.save(tmp_path / "backup.json")
+    new.scan([root])
+    new.hiding.hide_dates(date(1999, 1, 1), date(1999, 1, 1))
+    new.backups.restore(tmp_path / "backup.json")
+    assert [photo.path.name for photo in new.photos.hidden()] == ["p00.jpg"]
