@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import Enum
 
+from desktop.library.backup.saving import MARKED
 from desktop.library.reading import look_distance
 from desktop.library.reading.thumbnails import THUMBNAIL_SIZE, appearance
 from desktop.library.scanning.facts import Reading, best_files
@@ -165,15 +166,15 @@ def file_under(store: Store, reading: Reading, photo_id: int | None) -> list[int
 def _absorb_twins(store: Store, shot: str, photo_id: int) -> list[int]:
     """A RAW file that was read before its JPEG, itself a duplicate, joins that photo now.
 
-    A photo that a story or a hide rule depends on stays as it is.
+    A photo that a story, a hide rule or anything else of the user's depends on stays as it is.
     """
     twins = store.column(
-        """SELECT DISTINCT photo_id FROM (
+        f"""SELECT DISTINCT photo_id FROM (
             SELECT photo_id FROM files WHERE shot = ? AND photo_id < ?
             UNION ALL SELECT photo_id FROM files WHERE shot = ? AND photo_id > ?
         ) AS files WHERE NOT EXISTS (SELECT 1 FROM hidings WHERE photo_id = files.photo_id)
-        AND NOT EXISTS (SELECT 1 FROM photos WHERE id = files.photo_id AND event_id IN (
-            SELECT id FROM events WHERE locked))
+        AND NOT EXISTS (SELECT 1 FROM photos WHERE id = files.photo_id AND (
+            {MARKED} OR event_id IN (SELECT id FROM events WHERE locked)))
         AND NOT EXISTS (SELECT 1 FROM lines JOIN streams ON streams.id = stream_id
             WHERE photo_id = files.photo_id AND kept)""",
         *(shot, photo_id) * 2,

@@ -155,3 +155,14 @@ def test_a_move_to_a_folder_that_is_scanned_alone(library, story, walk, tmp_path
     new = walk[1].rename(other / "new.jpg")
     library.scan([other])
     assert library.photos.get(story.sentences[1].photo.id).path == new
+
+
+def test_a_photo_with_a_hint_is_not_absorbed_by_its_twin(library, story, root, walk):
+    (root / "edits").mkdir()
+    shutil.copy(walk[1], edited := root / "edits" / "p01-edited.jpg")
+    resave(edited, crop)
+    library.scan()
+    library.hints.set("photo", photo_at(library, edited).id, "Ana's first steps")
+    shutil.copy(walk[1], root / "edits")
+    library.scan()
+    assert library.hints.get("photo", photo_at(library, edited).id) == "Ana's first steps"
