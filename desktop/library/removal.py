@@ -96,7 +96,7 @@ def _erase(store: Store, photo_ids: Sequence[int]) -> None:
     store.run(f"DELETE FROM photos WHERE id IN {IDS}", photos)
     store.run(
         f"""DELETE FROM streams WHERE id IN {IDS}
-        AND NOT EXISTS (SELECT 1 FROM lines WHERE stream_id = streams.id)""",
+        AND NOT EXISTS (SELECT 1 FROM lines WHERE stream_id = streams.id AND position NOT NULL)""",
         ids(streams),
     )
     refresh_events(store, events)

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from engine.errors import AlbumtaleError
-from tests.albums import make_album, words, write_all
+from tests.albums import make_album, photo_at, words, write_all
 
 
 def everything_stored(library):
@@ -100,3 +100,14 @@ def test_only_a_known_folder_can_be_removed(library, story, walk, tmp_path):
     for path in (tmp_path / "typo", walk[0]):
         with pytest.raises(AlbumtaleError, match="not a folder of the library"):
             library.folders.forget(path)
+
+
+def test_a_photo_that_was_swapped_out_does_not_keep_a_forgotten_story(library, story, root):
+    (other,) = make_album(root / "other", "2020-01-01 10:00", count=1)
+    library.scan()
+    photo_ids = library.streams.get(story.id).photo_ids
+    library.streams.set_photos(story.id, [*photo_ids, photo_at(library, other).id])
+    library.streams.set_photos(story.id, photo_ids)
+    library.stories.edit(story.id, title="Zanzibar")
+    library.folders.forget(root / "walk")
+    assert b"zanzibar" not in everything_stored(library).lower()
