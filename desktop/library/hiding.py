@@ -13,6 +13,10 @@ from desktop.library.summaries import refresh_around
 from desktop.library.values import below, to_path, to_seconds
 from engine.errors import AlbumtaleError
 
+# Deleted photos, and those of a removed folder, have no files but still have sentences.
+_IN_FOLDER = """SELECT id AS caught FROM photos WHERE folder = ? OR folder BETWEEN ? AND ?
+    UNION SELECT photo_id FROM files WHERE path BETWEEN ? AND ?"""
+
 
 def apply_rules(store: Store, photo_ids: Sequence[int]) -> None:
     """Let the folder and date rules catch photos that are new, moved or redated."""
@@ -45,13 +49,12 @@ def update_flags(store: Store, photo_ids: Iterable[int]) -> list[int]:
 
 def _catch(store: Store, rule: Row, among: Sequence[int] | None = None) -> None:
     parameters: list[object]
-    if rule["folder"] is not None:
+    if rule["folder"] is not None and among is None:
+        sql, parameters = _IN_FOLDER, [rule["folder"], *below(rule["folder"]) * 2]
+    elif rule["folder"] is not None:
         # The plus keeps SQLite from reading the whole folder to check a few photos.
-        inside = f"{'' if among is None else '+'}path BETWEEN ? AND ?"
-        sql, parameters = (
-            f"SELECT photo_id AS caught FROM files WHERE {inside}",
-            [*below(rule["folder"])],
-        )
+        sql = "SELECT photo_id AS caught FROM files WHERE +path BETWEEN ? AND ?"
+        parameters = [*below(rule["folder"])]
     elif rule["first"] is not None:
         sql = "SELECT id AS caught FROM photos WHERE time BETWEEN ? AND ?"
         parameters = [
@@ -115,8 +118,7 @@ class Hiding:
                 "SELECT id FROM hide_rules WHERE folder BETWEEN ? AND ?", *inside
             ):
                 self.remove(rule_id)
-            sql = "SELECT DISTINCT photo_id FROM files WHERE path BETWEEN ? AND ?"
-            return self.unhide_photos(store.column(sql, *inside))
+            return self.unhide_photos(store.column(_IN_FOLDER, stored, *inside * 2))
 
     def unhide_dates(self, first: date, last: date) -> None:
         sql = "SELECT id FROM hide_rules WHERE first = ? AND last = ?"

@@ -2,11 +2,28 @@
 
 import os
 from collections.abc import Mapping
+from itertools import groupby
 
 from desktop.library.folders import Boundaries
 from desktop.library.hiding import apply_rules
 from desktop.library.store import Store
 from desktop.library.values import below, within
+
+
+def moved_files(store: Store, newest_file: int) -> dict[bytes, bytes]:
+    """For each file that has gone, the one found after `newest_file` that holds its photo now."""
+    rows = store.rows(
+        """SELECT photo_id, id, path FROM files
+        WHERE photo_id IN (SELECT photo_id FROM files WHERE id > ?) ORDER BY photo_id, path""",
+        newest_file,
+    )
+    moves: dict[bytes, bytes] = {}
+    for _, group in groupby(rows, key=lambda row: row["photo_id"]):
+        files = list(group)
+        gone = [path for _, key, path in files if key <= newest_file and not os.path.lexists(path)]
+        found = [path for _, key, path in files if key > newest_file]
+        moves |= zip(gone, found, strict=False)  # a renamed folder keeps its files in order
+    return moves
 
 
 def follow_folders(store: Store, moves: Mapping[bytes, bytes], newest_file: int) -> None:

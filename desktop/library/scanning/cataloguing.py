@@ -6,18 +6,21 @@ from collections import deque
 from collections.abc import Callable, Sequence
 
 from desktop.library.folders import Boundaries
-from desktop.library.moving import follow_folders
+from desktop.library.moving import follow_folders, moved_files
 from desktop.library.reading import PhotoFile
 from desktop.library.records import ScanProgress
 from desktop.library.scanning.facts import Reading, read, settle
 from desktop.library.scanning.listing import Listing
 from desktop.library.scanning.matching import Matcher, Unsure, file_under, look_of
 from desktop.library.scanning.reconciling import reconcile
+from desktop.library.settings import Settings
 from desktop.library.store import BATCH_SECONDS, Store
 from engine.photo import UnreadablePhoto
 
 _PROGRESS_EVERY = 500  # files listed
 _LATE_BATCH = 20
+# The newest file from before a scan that met moved files and has not yet followed their folders.
+_BEFORE_MOVES = "library.before_moves"
 
 
 class Catalogue:
@@ -36,9 +39,12 @@ class Catalogue:
         self._unsure: list[Reading] = []
         self._moves: dict[bytes, bytes] = {}
         self._done = self._total = 0
+        self._unfinished = Settings(store).get(_BEFORE_MOVES)
+        self._newest_file = self._unfinished or store.value(
+            "SELECT coalesce(max(id), 0) FROM files"
+        )
 
     def run(self) -> None:
-        newest_file = self._store.value("SELECT coalesce(max(id), 0) FROM files")
         self._list()
         self._total = self._done + len(self._waiting)
         if self._waiting:
@@ -51,11 +57,16 @@ class Catalogue:
             readings = self._unsure[start : start + _LATE_BATCH]
             looks = {r.path: look_of(r) if self._matcher.lost(r) else None for r in readings}
             self._file(readings, looks)
-        if self._moves:
-            with self._store.writing():
-                follow_folders(self._store, self._moves, newest_file)
+        if self.changed or self._unfinished:
+            self._follow_moves()
         for listing in self.listings:
             self.deleted += reconcile(self._store, listing)
+
+    def _follow_moves(self) -> None:
+        moves = self._moves | moved_files(self._store, self._newest_file)
+        with self._store.writing():
+            follow_folders(self._store, moves, self._newest_file)
+            self._store.run("DELETE FROM settings WHERE key = ?", _BEFORE_MOVES)
 
     def _list(self) -> None:
         # New folders are read while they are listed, so that their first photos show at once.
@@ -115,5 +126,10 @@ class Catalogue:
 
     def _note_move(self, photo_id: int, path: bytes) -> None:
         old = self._store.require("photos", "photo", photo_id)
-        if old["state"] != "present" or not os.path.lexists(old["path"]):
-            self._moves[old["path"]] = path
+        if old["state"] != "present":  # it has no file for `moved_files` to find
+            same_name = os.path.basename(path) == os.path.basename(old["path"])
+            if same_name or old["path"] not in self._moves:
+                self._moves[old["path"]] = path
+        elif not self._unfinished and not os.path.lexists(old["path"]):
+            self._unfinished = self._newest_file
+            Settings(self._store).set(_BEFORE_MOVES, self._newest_file)

@@ -3,6 +3,7 @@ from datetime import date
 
 import pytest
 
+from desktop.library.scanning import cataloguing
 from engine.errors import AlbumtaleError
 from tests.albums import make_album, photo_at, words
 from tests.pictures import make_photo
@@ -118,3 +119,55 @@ def test_a_path_may_be_relative_or_pass_through_a_link(library, story, root, mon
     assert hidden(library) == {"p00.jpg", "p01.jpg"}
     with pytest.raises(AlbumtaleError, match="does not exist"):
         library.hiding.hide_path(root / "typo")
+
+
+def test_a_folder_that_was_removed_can_be_hidden(library, story, root):
+    library.folders.remove(root)
+    library.hiding.hide_path(root / "walk")
+    assert library.stories.ids(with_deleted=True) == []
+    library.hiding.unhide_path(root)
+    library.hiding.hide_photos([story.sentences[0].photo.id])
+    library.hiding.unhide_path(root)
+    assert words(library.stories.get(story.id)) == words(story)
+
+
+def test_a_hidden_folder_withholds_the_sentences_of_its_deleted_photos(library, story, root, walk):
+    walk[1].unlink()
+    library.scan()
+    library.hiding.hide_path(root / "walk")
+    assert library.stories.ids(with_deleted=True) == []
+
+
+@pytest.mark.parametrize(
+    "copies", [["{}_copy.jpg"], ["{}-edited.jpg", "print/{}.jpg"], ["print/{}.jpg"]]
+)
+def test_a_renamed_folder_with_several_files_a_photo_is_followed(library, root, walk, copies):
+    (root / "walk" / "print").mkdir()
+    for path in walk:
+        for copy in copies:
+            shutil.copy(path, path.parent / copy.format(path.stem))
+    library.scan([root])
+    library.hiding.hide_path(root / "walk")
+    library.hints.set("folder", root / "walk", "With Ana")
+    (root / "walk").rename(root / "secret")
+    library.scan()
+    assert [rule.folder for rule in library.hiding.rules()] == [root / "secret"]
+    assert library.hints.get("folder", root / "secret") == "With Ana"
+
+
+@pytest.mark.parametrize("read", [1, 5])
+def test_a_rename_is_followed_when_its_scan_was_stopped(library, story, root, read, monkeypatch):
+    def stop(progress):
+        if (progress.stage, progress.done) == ("reading", read):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(cataloguing, "BATCH_SECONDS", 0)
+    library.hiding.hide_path(root / "walk")
+    (root / "walk").rename(root / "secret")
+    with pytest.raises(KeyboardInterrupt):
+        library.scan([], stop)
+    library.scan()
+    assert [rule.folder for rule in library.hiding.rules()] == [root / "secret"]
+    before = library.changes()
+    library.scan()
+    assert library.changes() == before
