@@ -45,7 +45,7 @@ class FolderWatcher:
         self._watches: dict[Path, ObservedWatch] = {}
         self._lock = threading.Lock()
         self._changed: set[Path] = set()
-        self._first = self._last = time.monotonic()
+        self._first = self._last = self._rescanned = time.monotonic()
         self._closed = threading.Event()
         self.ready = threading.Event()  # setting up walks every folder, so it is done in the thread
         self._observer = Observer()
@@ -97,8 +97,8 @@ class FolderWatcher:
     def _take_due(self) -> list[Path]:
         with self._lock:
             now = time.monotonic()
-            if now - self._last > _RESCAN_SECONDS:
-                self._last = now
+            if now - self._rescanned > _RESCAN_SECONDS:
+                self._rescanned = now
                 return list(self._seen)
             if now < min(self._last + self._quiet, self._first + _LONGEST_WAIT * self._quiet):
                 return []

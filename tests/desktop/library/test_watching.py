@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from desktop.library import Library
+from desktop.library import Library, watching
 from desktop.library.watching import FolderWatcher
 from tests.pictures import make_photo
 
@@ -38,3 +38,17 @@ def test_a_drive_that_goes_and_comes_back(changes, root):
     assert changes.get(timeout=10) == [root]
     make_photo(root / "new.jpg")
     assert changes.get(timeout=10) == [root]
+
+
+def test_changes_in_one_folder_do_not_put_off_the_rescan_of_another(root, walk, monkeypatch):
+    monkeypatch.setattr(watching, "_RESCAN_SECONDS", 0.5)
+    (silent := root.with_name("network")).mkdir()
+    calls, reported = queue.Queue(), set()
+    with closing(FolderWatcher([root, silent], calls.put, quiet_seconds=0.05)) as watcher:
+        assert watcher.ready.wait(10)
+        for number in range(40):
+            make_photo(root / f"{number}.jpg")
+            reported.update(calls.get(timeout=10))
+            if silent in reported:
+                break
+    assert silent in reported
