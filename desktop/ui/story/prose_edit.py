@@ -3,7 +3,6 @@
 from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QFont, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QTextEdit, QWidget
-from shiboken6 import isValid
 
 from desktop.ui.look import theme
 
@@ -27,7 +26,8 @@ class ProseEdit(QTextEdit):
         self._prompt = ""
         self.run = object()  # stands for the typing that is undone as one
         self._begun: object = None
-        self._unsaved = self._showing = False
+        self._ahead = self._showing = False  # ahead: of the story as the page last read it
+        self._saved: str | None = None
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(lambda: self.edited.emit(self.text()))
         self.textChanged.connect(self._changed)
@@ -36,10 +36,10 @@ class ProseEdit(QTextEdit):
         return " ".join(self.toPlainText().split())
 
     def show_text(self, text: str, prompt: str) -> None:
-        """Show the stored or drafted text, unless the user has typed what is not yet saved."""
+        """Show the stored or drafted text, unless the user has typed what is newer."""
         self._prompt = prompt
         self.viewport().update()
-        if not self._unsaved and text != self.text():
+        if not self._ahead and text != self.text():
             self._showing = True
             position = self.textCursor().position()
             self.setPlainText(text)
@@ -49,11 +49,14 @@ class ProseEdit(QTextEdit):
             self._showing = False
 
     def start_afresh(self) -> None:
-        self._unsaved, self.run = False, object()
+        self._ahead, self.run = False, object()
 
     def mark_saved(self, text: str) -> None:
-        if isValid(self):  # the page may have turned meanwhile
-            self._unsaved = self._unsaved and (self._pause.isActive() or text != self.text())
+        self._saved = text
+
+    def catch_up(self) -> None:
+        """The page has read the story again, and so has all that was saved."""
+        self._ahead &= self._pause.isActive() or self._saved != self.text()
 
     def save_now(self) -> None:
         if self._pause.isActive():
@@ -70,7 +73,7 @@ class ProseEdit(QTextEdit):
 
     def _changed(self) -> None:
         if not self._showing:
-            self._unsaved = True
+            self._ahead, self._saved = True, None
             if self._begun is not self.run:
                 # At once, which also keeps a regrouping from taking the story away mid-sentence.
                 self._begun = self.run
@@ -92,6 +95,8 @@ class ProseEdit(QTextEdit):
             ):
                 self.save_now()  # the window's history is the only one
                 return False
+            if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+                self.save_now()  # a shortcut may read the story
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

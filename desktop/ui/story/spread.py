@@ -74,6 +74,8 @@ class Spread(QScrollArea):
             QWidget.setTabOrder(first, second)
         self._dateline.setText(tale.dateline)
         self.add.setVisible(len(tale.lines) < MAX_PHOTOS)
+        for edit in (self.title, *self.sentences.values()):
+            edit.catch_up()
         self.show_words()
 
     def show_words(self) -> None:
