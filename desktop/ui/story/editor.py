@@ -5,7 +5,6 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
-from desktop.library import Library
 from desktop.library.records import Photo
 from desktop.ui.services.history import reversible
 from desktop.ui.services.models import Outcome
@@ -40,14 +39,7 @@ class Editor(QObject):
         for job in scribe.jobs(story_id):
             if job.replace_own and job.only_photo in (None, photo_id):
                 self._session.models.cancel(job)  # leave to replace was for the earlier words
-
-        def edit(library: Library) -> None:
-            if photo_id is None:
-                library.stories.edit(story_id, title=text)
-            else:
-                library.stories.edit(story_id, sentences={photo_id: text})
-
-        step = steps.versioned(story_id, edit)
+        step = steps.typed(story_id, photo_id, text)
         self._session.history.do("Typing", step, saved, story=story_id, run=run)
 
     def rewrite(self, only_photo: int | None = None, *, replace_own: bool = False) -> None:

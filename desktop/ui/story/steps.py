@@ -18,6 +18,27 @@ def versioned(story_id: int, change: Callable[[Library], object]) -> Step:
     return step
 
 
+def typed(story_id: int, photo_id: int | None, text: str) -> Step:
+    """A photo's sentence, or with no photo, the title."""
+
+    def edit(library: Library) -> None:
+        if photo_id is None:
+            library.stories.edit(story_id, title=text)
+        else:
+            library.stories.edit(story_id, sentences={photo_id: text})
+
+    def step(library: Library) -> Step:
+        story = library.stories.find(story_id)
+        lines = story.sentences if story else ()
+        blank = {line.photo.id for line in lines if not line.text}
+        was_blank = story is None or (not story.title if photo_id is None else photo_id in blank)
+        back = versioned(story_id, edit)(library)
+        # The version before a blank would also take away what the writer adds meanwhile.
+        return typed(story_id, photo_id, "") if was_blank else back
+
+    return step
+
+
 def revert(story_id: int, version_id: int) -> Step:
     return versioned(story_id, lambda library: library.stories.revert(story_id, version_id))
 
