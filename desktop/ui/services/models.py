@@ -59,6 +59,11 @@ class Models(QObject):
             self._worker.cancel(job)
             self._settle(Cancelled(job))
 
+    def abandon(self, job: Job) -> None:
+        """Cancel it, unless it is downloading a model: the next job would start that afresh."""
+        if not (self.download and self.download.job == job):
+            self.cancel(job)
+
     def close(self) -> None:
         self._courier.close()
         self._worker.close()

@@ -59,7 +59,7 @@ class Scribe(QObject):
             if passed == self._backlog:
                 self._models.reprioritise(passed, Priority.BACKLOG)
             else:
-                self._models.cancel(passed)
+                self._models.abandon(passed)
         if not (jobs := self.jobs(stream_id)):
             self._watched = self.write(stream_id)
         elif self._backlog in jobs and self._backlog is not None:

@@ -29,7 +29,7 @@ class Starter(QObject):
         """Another event is being opened."""
         job, self._job, self._looked, self._considered = self._job, None, False, None
         if job:
-            self._session.models.cancel(job)
+            self._session.models.abandon(job)
 
     def consider(self, event: Event, tale: Tale) -> None:
         """Once for each choice of photos: a sentence that the user clears is theirs to fill."""
@@ -47,7 +47,9 @@ class Starter(QObject):
             session.scribe.watch(tale.id)
 
     def stop(self, tale: Tale) -> None:
-        self.forget()
+        if job := self._job:
+            self._job = None
+            self._session.models.cancel(job)
         self._looked, self._considered = True, (tale.id, tale.photo_ids)
         self._session.scribe.stop(tale.id)
 

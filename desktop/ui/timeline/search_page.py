@@ -18,7 +18,7 @@ class SearchPage(GalleryPage):
 
     def search(self, text: str) -> None:
         models = self._session.models
-        models.cancel(self._job)
+        models.abandon(self._job)
         self._job = job = EmbedQuery(text)
         self.view.scrollToTop()
         self._find(text, None, "Searching…", "")
@@ -30,6 +30,8 @@ class SearchPage(GalleryPage):
                 self.explain("Nothing found", _ADVICE)
 
         def answered(outcome: Outcome) -> None:
+            if job is not self._job:
+                return
             if isinstance(outcome, Finished):
                 self._find(text, outcome.result, "Nothing found", _ADVICE)
             elif isinstance(outcome, Failed):
