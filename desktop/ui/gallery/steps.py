@@ -1,5 +1,6 @@
 """Changes to photos and events, each with its way back."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -130,15 +131,28 @@ def set_date(subjects: Sequence[Subject], when: datetime | None) -> Step:
         library.photos.set_date([photo.id for photo in photos], when)
 
         def back(library: Library) -> Step:
-            library.photos.set_date([p.id for p in photos if p.date_source != "user"], None)
-            for photo in photos:
-                if photo.date_source == "user":
-                    library.photos.set_date([photo.id], photo.taken)
+            for group in _moved_together(library, photos):
+                own = [p.taken for p in group if p.taken and p.date_source == "user"]
+                library.photos.set_date([p.id for p in group], min(own, default=None))
             return set_date(photos, when)
 
         return back
 
     return step
+
+
+def _moved_together(library: Library, before: Sequence[Photo]) -> list[list[Photo]]:
+    """Photos that one change of date takes back. One at a time, they would leave their event."""
+    now = {photo.id: photo.taken for photo in library.photos.by_ids(p.id for p in before)}
+    groups = defaultdict[object, list[Photo]](list)
+    for was in before:
+        if was.date_source != "user":
+            groups["to their files’ dates"].append(was)
+        elif was.taken and (taken := now.get(was.id)):
+            groups[round((taken - was.taken).total_seconds(), 3)].append(was)
+        else:
+            groups["undated", was.id].append(was)
+    return list(groups.values())
 
 
 def set_place(subjects: Sequence[Subject], place: str | None) -> Step:
