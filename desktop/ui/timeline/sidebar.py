@@ -87,14 +87,17 @@ class Sidebar(QFrame):
 
     def mark(self, place: Place | None) -> None:
         """Show where the window is, without going there."""
+        self._select(place)
+        if place is not None:
+            self._typing.stop()
+            self.search.clear()
+
+    def _select(self, place: Place | None) -> None:
         self.list.blockSignals(True)
         self.list.clearSelection()
         if item := self._items.get(place or ""):
             self.list.setCurrentItem(item)
         self.list.blockSignals(False)
-        if place is not None:
-            self._typing.stop()
-            self.search.clear()
 
     def _follow_backlog(self) -> None:
         self.write_all.setEnabled(self._session.backlog.state != "running")
@@ -119,7 +122,7 @@ class Sidebar(QFrame):
         self._folders.setExpanded(True)
         self.list.blockSignals(False)
         if isinstance(here, Path):
-            self.mark(here) if here in self._items else self.went.emit("timeline")
+            self._select(here) if here in self._items else self.went.emit("timeline")
         self.list.verticalScrollBar().setValue(scrolled)
 
     def _fill(
