@@ -165,11 +165,7 @@ class EventPage(QWidget):
         elif models.download:
             status = "Waiting for the download…"
         else:
-            status = (
-                "Writing…"
-                if any(map(self._session.scribe.draft, jobs))
-                else "Looking at the photos…"
-            )
+            status = "Writing…" if jobs else "Looking at the photos…"
         self.status.setText(status)
         self._pulse.setVisible(bool(status))
         if self.spread.preparing != self._starter.preparing and tale.id:
