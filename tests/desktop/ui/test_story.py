@@ -37,6 +37,39 @@ def test_sentences_appear_as_they_are_written_around_what_the_user_types(user, w
     assert user.story() == stored(user) == [*take(1)[:2], "Mine", *take(1)[3:]]
 
 
+def test_a_draft_that_comes_just_after_a_key_is_saved_leaves_the_typing_alone(user, worker):
+    worker.held = True
+    user.click_tile(0)
+    edit, draft = user.sentence(1), Telling("", "", ("We c", "", "", "", ""))
+
+    def drafted(_):  # before the page has read the story again
+        user.session.models._hear(m.Drafted(worker.next, draft))
+
+    user.session.desk.changed.connect(drafted)
+    user.type(edit, "M", then=None)
+    user.rest()
+    QTest.keyClicks(edit, "ine")
+    assert edit.text() == "Mine"
+
+
+def test_undoing_what_was_typed_during_the_writing_keeps_the_rest_of_the_story(user, worker):
+    worker.held = True
+    user.click_tile(0)
+    user.type(user.sentence(1), "Mine")
+    worker.run()
+    user.rest()
+    user.press("Ctrl+Z")
+    assert user.story() == [*take(1)[:2], "", *take(1)[3:]]
+    user.press("Ctrl+Shift+Z")
+    assert user.story() == stored(user) == [*take(1)[:2], "Mine", *take(1)[3:]]
+
+
+def test_only_embedding_is_called_looking_at_the_photos(user, worker):
+    worker.held = True
+    user.click_tile(0)
+    assert user.window.event_page.status.text() == "Writing…"
+
+
 def test_an_edit_is_saved_undone_and_redone(reader):
     reader.type(reader.spread.title, "<b>Ours</b> & more")
     reader.type(reader.sentence(0), "We were early.", then=None)
@@ -73,6 +106,11 @@ def test_a_story_is_copied_and_exported(reader, tmp_path):
     reader.dialog.export_to(out := tmp_path / "rome.txt")
     reader.until(out.exists)
     assert all(text in out.read_text(encoding="utf-8") for text in take(1))
+
+
+def test_words_typed_just_before_copying_are_copied(reader):
+    reader.type(reader.sentence(4), "The last word", then="Ctrl+Shift+C")
+    assert "The last word" in QApplication.clipboard().text()
 
 
 def test_words_typed_just_before_quitting_survive(reader):
@@ -210,6 +248,19 @@ def test_writing_can_be_stopped_and_a_story_passed_by_is_dropped(user, worker):
     assert not worker.queue
     user.click("Write the story")
     assert len(worker.queue) == 1
+
+
+@pytest.mark.parametrize("indexing", [False, True])
+def test_opening_another_event_does_not_throw_a_download_away(user, worker, indexing):
+    worker.held = True
+    if indexing:
+        user.session.models.submit(m.EmbedPhotos(), m.Priority.INDEXING, lambda _: None)
+    user.click_tile(0)
+    worker.notify(m.Downloading(first := worker.next, "model", 5, 10))
+    user.press("Esc")
+    user.click_tile(1)
+    assert first in worker.queue
+    assert user.window.event_page.status.text() == "Waiting for the download…"
 
 
 def test_words_wait_for_a_full_disk(reader, monkeypatch):

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox
 
 from desktop.ui.widgets.prompt import TimeField
+from desktop.worker import messages as m
 from tests.albums import make_album
 
 CARDS = ["Rome", "Paris", "Oslo"]
@@ -176,6 +177,44 @@ def test_a_date_and_a_place_are_corrected_and_undone(user):
     assert user.cards() == ["Paris", "Oslo", "Trastevere"]
     user.press("Ctrl+Z", "Ctrl+Z")
     assert user.cards() == CARDS
+
+
+def test_undoing_a_second_change_of_date_keeps_the_event_whole(user):
+    user.library.events.rename(user.gallery.subjects[0].id, "Honeymoon")
+    seen = []
+    for row, year in ((0, 1999), (2, 2005)):
+        user.tile_menu(row, "Change date…")
+        user.dialog.findChild(TimeField).setDate(QDate(year, 5, 6))
+        user.click("Change")
+        seen.append(user.gallery.subjects)
+    user.press("Ctrl+Z")
+    assert user.gallery.subjects == seen[0] != seen[1]
+
+
+def test_typing_on_in_search_does_not_throw_a_download_away(user, worker):
+    worker.held = True
+    user.library.embeddings.store([user.gallery.subjects[0].cover_id], np.eye(1, 8), "fake")
+    user.type(search := user.window.browser.sidebar.search, "boats", then=None)
+    user.until(lambda: worker.queue)
+    worker.notify(m.Downloading(first := worker.next, "model", 5, 10))
+    user.type(search, "Paris", then=None)
+    user.until(lambda: len(user.gallery.subjects) == 6)
+    assert first in worker.queue
+    worker.run()
+    user.rest()
+    assert len(user.gallery.subjects) == 6
+
+
+def test_a_change_in_the_folders_leaves_a_half_typed_search(user):
+    sidebar = user.window.browser.sidebar
+    user.window.go(user.library.folders.roots()[0].path)
+    user.rest()
+    sidebar._typing.setInterval(60_000)
+    user.type(sidebar.search, "boa", then=None)
+    user.library.hiding.hide_photos([user.gallery.subjects[0].cover_id])
+    user.session.desk.changed.emit(True)
+    user.rest()
+    assert sidebar.search.text() == "boa"
 
 
 def test_hidden_things_are_listed_and_come_back(user):
