@@ -11,6 +11,7 @@ from desktop.library.reading.found import PhotoFile
 from engine.photo.opening import RAW_SUFFIXES
 
 # Google Photos in its languages, Lightroom, Samsung and Pixel phones.
+_SIDECAR_READING = "2"  # raised when sidecars come to mean more, so that a rescan reads them again
 _EDIT_MARK = re.compile(
     r"(?:[-_ ]\(?(?:edit|edited|effects|bearbeitet|modifié|editado|editat|ha editado|modificato"
     r"|bewerkt|edytowane|redigerad|redigeret|redigert|muokattu|upraveno|изменено|編集済み|已修改"
@@ -108,6 +109,7 @@ class Listing:
             takeout = self._json(file.stem, file.suffix) or self._json(family, file.suffix)
         albums = self._albums if takeout else []
         stamps = [part.stamp for part in (file, xmp, takeout, *albums) if part]
+        stamps += [_SIDECAR_READING] * bool(xmp or takeout)
         return PhotoFile(
             self.folder / file.name,
             file.size,
