@@ -1,7 +1,7 @@
 """The stories that the narrator learns from, and reading them from JSON Lines."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,8 @@ class Example:
     brief: Brief
     sentences: tuple[str, ...]  # an empty one is not learned from
     title: str  # likewise
+    # For each photo, other sentences with their ratings: higher is better.
+    candidates: tuple[dict[str, float], ...] = field(default=(), repr=False)
 
 
 def read_corpus(folder: Path) -> list[Example]:
@@ -48,7 +50,12 @@ def _example(story: dict[str, Any]) -> Example:
     )
     topic, place, month, hint = (_text(story, key) for key in ("topic", "place", "month", "hint"))
     brief = Brief(scenes, topic, place, month, hint, voice, _text(story, "season"))
-    return Example(brief, tuple(one_line(p["sentence"]) for p in photos), _text(story, "title"))
+    sentences = tuple(one_line(photo["sentence"]) for photo in photos)
+    candidates = tuple(
+        {one_line(text): float(rating) for text, rating in photo.get("candidates", {}).items()}
+        for photo in photos
+    )
+    return Example(brief, sentences, _text(story, "title"), candidates)
 
 
 def _text(record: dict[str, Any], key: str) -> str:

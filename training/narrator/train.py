@@ -17,9 +17,10 @@ from engine.nets.adapter import Adapter
 from engine.nets.smolvlm import SmolVLM
 from engine.runtime import Runtime
 from training import processes
-from training.loop import OnProgress, Stage, Trainer, no_progress
+from training.loop import OnProgress, Stage, Step, Trainer, no_progress
 from training.narrator.examples import CORPUS, Example, read_corpus
 from training.narrator.objective import encode, mean_loss, story_loss
+from training.narrator.preference import branch, preference_loss
 from training.narrator.vist import read_vist
 
 RANK = 16
@@ -27,6 +28,7 @@ EPOCHS = 2  # of a small corpus
 MOST_STEPS = 1250  # unless --max-steps asks for more; about one pass over the shipped corpus
 BATCH_SIZE = 4
 LEARNING_RATE = 1e-3
+PREFERENCE_BATCH_SIZE, PREFERENCE_LEARNING_RATE = 2, 1e-4
 HELD_OUT = 40  # stories at most, and a tenth at most
 
 
@@ -45,8 +47,10 @@ def train_narrator(
         raise AlbumtaleError(f"No such folder: {data}")
     most = (max_steps or MOST_STEPS) * BATCH_SIZE
     examples = read_corpus(data) or read_vist(data, most, runtime, on_progress)
+    rated = [example for example in examples if any(example.candidates)]
+    examples = [example for example in examples if not any(example.candidates)]
     if not examples:
-        raise AlbumtaleError(f"{data} has no story with all its photos.")
+        raise AlbumtaleError(f"{data} has no story with all its photos, and without candidates.")
     random.Random(seed).shuffle(examples)
     weights = runtime.weights(base)
     model = SmolVLM(weights)
@@ -71,7 +75,10 @@ def train_narrator(
         validate_every=250,
     )
     identity = {"base": weights.fingerprint, "data": digest(examples)}
-    score = Trainer(adapter, out, identity, seed, on_progress=on_progress).run(stage)
+    trainer = Trainer(adapter, out, identity, seed, on_progress=on_progress)
+    score = trainer.run(stage)
+    if rated:
+        trainer.run(_preferring(model, adapter, rated, max_steps))
     if processes.is_first():
         settings = {
             "steps": steps,
@@ -81,7 +88,34 @@ def train_narrator(
         save_adapter(out, Manifest("narrator", base, weights.fingerprint, settings), adapter)
 
 
-def digest(examples: list[Example]) -> str:
+def _preferring(
+    model: SmolVLM, adapter: Adapter, rated: list[Example], max_steps: int | None
+) -> Stage:
+    """One pass over the stories with candidates, held near to the adapter as it is now."""
+    reference = Adapter({name: w.detach().clone() for name, w in adapter.weights.items()})
+
+    def losses(step: Step) -> dict[str, torch.Tensor]:
+        stories = (branch(model, rated[i]) for i in step.examples)
+        each = [preference_loss(model, adapter, reference, story) for story in stories]
+        return {"loss": torch.stack(each).mean()}
+
+    batch_size = max(PREFERENCE_BATCH_SIZE, processes.count())
+    steps = min(math.ceil(len(rated) / batch_size), max_steps or MOST_STEPS)
+    return Stage(
+        "preferences",
+        losses,
+        examples=len(rated),
+        batch_size=batch_size,
+        steps=steps,
+        learning_rate=PREFERENCE_LEARNING_RATE,
+        warmup_steps=steps // 20,
+        decay=True,
+        clip=1.0,
+        identity={"ratings": digest([(example, example.candidates) for example in rated])},
+    )
+
+
+def digest(examples: object) -> str:
     return hashlib.sha256(repr(examples).encode()).hexdigest()[:16]
 
 

@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 import torch
@@ -8,9 +9,12 @@ from engine.checkpoint import read_manifest, read_weights
 from engine.errors import AlbumtaleError
 from engine.nets.adapter import Adapter
 from engine.nets.smolvlm import SmolVLM
+from engine.nets.weights import Weights
 from engine.runtime import Runtime
+from tests.engine.nets.test_against_transformers import EXACT
 from training.narrator.examples import CORPUS, read_corpus
 from training.narrator.objective import encode, mean_loss, story_loss
+from training.narrator.preference import branch, likelihoods
 
 STORY = {"title": "Geese", "photos": [{"note": "Some geese.", "sentence": "We met the geese."}]}
 
@@ -33,6 +37,36 @@ def test_stories_in_one_batch_do_not_see_each_other(tiny_folders):
     alone = torch.stack([story_loss(model, adapter, [story]) for story in stories])
     together = story_loss(model, adapter, stories)
     torch.testing.assert_close(together, (alone * counts).sum() / counts.sum(), atol=5e-3, rtol=0)
+
+
+def rated(*candidates):
+    second = {"note": "A pond.", "sentence": "Then a pond.", "candidates": dict(candidates)}
+    return json.dumps({"photos": [*STORY["photos"], second]})
+
+
+def test_a_candidate_sees_only_the_story_before_it(tiny_folders, tmp_path):
+    model = SmolVLM(Weights(tiny_folders.base, EXACT))
+    adapter = Adapter.untrained(model.decoder.shapes, 2)
+    (tmp_path / "a.jsonl").write_text(rated(("We liked the pond.", 2), ("It was wet.", 0)))
+    (example,) = read_corpus(tmp_path)
+    found = likelihoods(model, adapter, branch(model, example))
+    for text, likelihood in zip(example.candidates[1], found, strict=True):
+        told = replace(example, sentences=(example.sentences[0], text))
+        story = encode(model, told, lambda position, line: [] if position else [(0, len(line))])
+        expected = -story_loss(model, adapter, [story]) * story.learned.sum()
+        torch.testing.assert_close(likelihood, expected, atol=1e-3, rtol=1e-4)
+
+
+def test_ratings_decide_which_candidate_gains(cli, tiny_models, tiny_folders, tmp_path):
+    model, leads = SmolVLM(Runtime().weights(str(tiny_folders.base))), []
+    for first in (2, 0):
+        lines = [json.dumps(STORY), *[rated(("We liked it.", first), ("It was wet.", 1))] * 40]
+        (tmp_path / "a.jsonl").write_text("\n".join(lines))
+        cli.json("train", "narrator", "--data", tmp_path, "--out", out := tmp_path / str(first))
+        story = branch(model, read_corpus(tmp_path)[1])
+        one, other = likelihoods(model, Adapter(read_weights(out)), story).tolist()
+        leads.append(one - other)
+    assert leads[0] > leads[1] + 0.5
 
 
 def test_training_on_vist_photos(cli, tiny_models, shared_data, tmp_path):
