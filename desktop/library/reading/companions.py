@@ -10,8 +10,8 @@ from pathlib import Path
 from desktop.library.reading.found import PhotoFile
 from engine.photo.opening import RAW_SUFFIXES
 
-# Google Photos in its languages, Lightroom, Samsung and Pixel phones.
 _SIDECAR_READING = "2"  # raised when sidecars come to mean more, so that a rescan reads them again
+# Google Photos in its languages, Lightroom, Samsung and Pixel phones.
 _EDIT_MARK = re.compile(
     r"(?:[-_ ]\(?(?:edit|edited|effects|bearbeitet|modifié|editado|editat|ha editado|modificato"
     r"|bewerkt|edytowane|redigerad|redigeret|redigert|muokattu|upraveno|изменено|編集済み|已修改"
