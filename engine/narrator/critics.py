@@ -7,27 +7,30 @@ import numpy as np
 
 from engine.encoder import Encoder
 from engine.narrator.brief import Brief
-from engine.narrator.lexicon import Vocabulary
+from engine.narrator.lexicon import STOCK_LENGTH, Vocabulary
 from engine.narrator.notes import subject_of
 from engine.narrator.words import FUNCTION, content_words, lower_words, phrases, with_inflections
 
 _LIKENESS = 25.0  # per unit of cosine; candidates differ by about 0.03
-_CLAIM = 0.8
+_CLAIM = 0.4
 _OFF_SUBJECT = 0.7
 _FALSE_LINK = 1.5
-_FLUENCY = 3.5  # per unit of mean log probability
+_FLUENCY = 8.0  # per unit of mean log probability, which foretells a reader's rating best
+_TITLE_FLUENCY = 3.5
 _CAPTION = 0.12
-_ECHO = 0.5
-_FILLER = 0.3
+_ECHO = 0.4
+_SAME_TURN = 0.8
+_WORN = 1.2
+_STUTTER = 2.2
+_MISPLACED = 2.5
 _FACT = 0.6
-_PERSON = 3.0
+_PERSON = 5.0
 
 # These say that a photo shows the same kind of thing as the one before.
 _REFERS_BACK = re.compile(
     r"^(?:It|They)\b|\b(?:[Aa]nother|(?:next|last|[Tt]his|\w+er) one|of them|bigger|smaller)\b"
 )
 _RELATING = FUNCTION - {"a", "an", "and", "of", "the", "to"}
-_FILLERS = {"whole", "only", "one", "own", "too", "entire"}  # the adapter reaches for these
 _OPENERS = {"began", "begin", "started", "start", "opened", "first"}
 _CLOSERS = {"ended", "end", "finished", "finish", "last", "finally", "final", "closed", "lastly"}
 
@@ -66,20 +69,19 @@ def story_score(
     score = _FLUENCY * fluency
     # A caption in the past tense is no story.
     score -= _CAPTION * len(phrases(words, 4) & phrases(lower_words(scene.note), 4))
-    score -= 2 * _ECHO * sum(words.count(word) - 1 for word in content)
-    score -= _FILLER * sum(word in _FILLERS for word in words)
+    score -= _STUTTER * sum(words.count(word) - 1 for word in content)
     for other in others:
         before = lower_words(other)
         score -= _ECHO * len(phrases(words, 3) & phrases(before, 3))
         score -= _ECHO * ((words[:1] == before[:1]) / 2 + (words[:2] == before[:2]))
-        score -= _ECHO / 3 * len(content & content_words(other))
+        score -= _SAME_TURN * len(content & content_words(other) - content_words(scene.note))
         score -= _ECHO * sum(
             bool(f) and f in line and f in other for f in (brief.place, brief.month)
         )
     if position > 0:
-        score -= _FACT * len(content & _OPENERS)
+        score -= _MISPLACED * len(content & _OPENERS)
     if position < last:
-        score -= 2 * _FACT * len(content & _CLOSERS)
+        score -= _MISPLACED * len(content & _CLOSERS)
     if position == 0:
         occasion = (brief.hint or brief.topic, brief.place)
         score += _FACT * sum(not content.isdisjoint(content_words(fact)) for fact in occasion)
@@ -87,11 +89,16 @@ def story_score(
     return score + _PERSON * (float(np.mean(named)) if named else 0.0)
 
 
+def worn_score(line: str, shunned: set[tuple[str, ...]]) -> float:
+    """The likeliest line is often a cliché, which an album of many stories would repeat."""
+    return -_WORN * len(phrases(lower_words(line), STOCK_LENGTH) & shunned) ** 0.5
+
+
 def title_score(line: str, fluency: float, brief: Brief, sentences: Sequence[str]) -> float:
     """Is the title short, and about this story?"""
     words, content = lower_words(line), content_words(line)
     told = with_inflections(content_words(" ".join([*sentences, brief.topic, brief.hint])))
-    score = _FLUENCY * fluency - _ECHO * sum(words.count(word) - 1 for word in content)
+    score = _TITLE_FLUENCY * fluency - _STUTTER * sum(words.count(word) - 1 for word in content)
     score -= _FALSE_LINK * len(content - told) + _FACT * (not 2 <= len(words) <= 6)
     # Two things from different photos make a false title: "Puffins in the Harbor".
     for i, word in enumerate(words):

@@ -16,6 +16,7 @@ from engine.narrator.sights import VECTORS, Sight, prompts, read_sights
 
 _VOTERS, _CANDIDATES, _WITH_PARENTS = 100, 12, 5  # counted from the nearest sight
 _PER_COMMON, _PER_PLAIN, _PER_GIVEN_WORD = 0.7, 0.5, 1.5  # log prior
+_LEAD_OF_PLURAL = 0.3  # hundredths of cosine
 
 # A logistic regression: see `python -m tests.benchmarks.notes`.
 WEIGHTS = {
@@ -94,8 +95,15 @@ class Evidence:
             chance = 1 / (1 + np.exp(-sum(WEIGHTS[name] * x for name, x in signs.items())))
             return Guess(sight, vector, best - fits[place], self._breadth[sight], chance, signs)
 
+        def miscounts(sight: Sight) -> bool:
+            """Whether it says "dogs" where "a dog" fits as well."""
+            if not (one := sight.parent) or one.words != sight.words:
+                return False
+            return fits[self._place[sight]] < fits[self._place[one]] + _LEAD_OF_PLURAL
+
         broader = (above for sight in nearest[:_WITH_PARENTS] for above in sight.line)
-        return [guess(sight) for sight in dict.fromkeys([*nearest[:_CANDIDATES], *broader])]
+        candidates = dict.fromkeys([*nearest[:_CANDIDATES], *broader])
+        return [guess(sight) for sight in candidates if not miscounts(sight)]
 
     def _centred(self, vectors: np.ndarray) -> np.ndarray:
         """Without what all phrases have in common."""

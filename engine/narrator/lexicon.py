@@ -7,7 +7,7 @@ a beach). One that they use only when the note has it ("dog") is a claim.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from engine.narrator.brief import Brief
@@ -20,6 +20,7 @@ from engine.narrator.words import (
     VOICE_WORDS,
     content_words,
     lower_words,
+    phrases,
     singular,
     split_words,
     with_inflections,
@@ -29,9 +30,11 @@ _MIN_FREE_USES = 2
 _MAX_RISK = 0.75
 _CALLBACK_RISK = 0.8  # a thing from an earlier photo is usually not in this one
 _LINK_RISK = 0.1
+_INFLECTION_RISK = 0.7  # "birds" for "a bird"
 # A word goes with a note's word if the stories have them together this often, in this share of that
 # one's sentences, and this many times more often than elsewhere.
 _LINK_USES, _LINK_SHARE, _LINK_LIFT = 2, 0.03, 8
+STOCK_LENGTH, _STOCK_SHARE = 3, 0.0006  # words in a stock phrase; the share of lines that have it
 
 
 @dataclass(frozen=True)
@@ -40,10 +43,11 @@ class Lexicon:
 
     free_words: Mapping[str, float]  # each with its risk
     linked_words: Mapping[str, str] = field(default_factory=dict)  # by a cue, with spaces between
+    stock_phrases: Sequence[str] = ()  # that its stories lean on
 
     @classmethod
     def of(cls, settings: Mapping[str, Any]) -> "Lexicon":
-        return cls(settings["free_words"], settings.get("linked_words", {}))
+        return cls(**{f.name: settings[f.name] for f in fields(cls) if f.name in settings})
 
     def freeing(self, words: Iterable[str]) -> "Lexicon":
         return replace(self, free_words={**self.free_words, **dict.fromkeys(words, 0.0)})
@@ -65,22 +69,29 @@ def _said(brief: Brief, positions: Iterable[int]) -> str:
     return " ".join([brief.hint, *(brief.scenes[i].caption for i in positions)])
 
 
+def _known(brief: Brief, positions: Sequence[int]) -> str:
+    times = (brief.scenes[i].time for i in positions)
+    return " ".join([brief.topic, brief.season, _said(brief, positions), *times])
+
+
+def _seen(brief: Brief, positions: Iterable[int]) -> str:
+    return " ".join(brief.scenes[i].note for i in positions)
+
+
 def _given(brief: Brief, positions: Sequence[int]) -> set[str]:
     """The lower-case words that the facts and these photos support."""
-    scenes = [brief.scenes[i] for i in positions]
-    seen = lower_words(" ".join(scene.note for scene in scenes))
-    known = [brief.topic, brief.season, _said(brief, positions), *(scene.time for scene in scenes)]
-    return (with_inflections(seen) - MUST_BE_GIVEN) | with_inflections(lower_words(" ".join(known)))
+    seen = with_inflections(lower_words(_seen(brief, positions))) - MUST_BE_GIVEN
+    return seen | with_inflections(lower_words(_known(brief, positions)))
 
 
 def _cues(brief: Brief, positions: Sequence[int]) -> set[str]:
-    notes = " ".join(brief.scenes[i].note for i in positions)
-    return {brief.topic, *map(singular, content_words(notes))} - {""}
+    return {brief.topic, *map(singular, content_words(_seen(brief, positions)))} - {""}
 
 
 def learn_lexicon(stories: Iterable[tuple[Brief, Sequence[str], str]]) -> Lexicon:
     """From (brief, sentences, title)."""
     uses: Counter[str] = Counter()
+    turns: Counter[tuple[str, ...]] = Counter()
     lines = []  # each one's cues, and its words that nothing supports
     ordinary = set()  # written in lower case somewhere, so not a name
     for brief, sentences, title in stories:
@@ -89,7 +100,14 @@ def learn_lexicon(stories: Iterable[tuple[Brief, Sequence[str], str]]) -> Lexico
         for text, positions in texts:
             ordinary |= {word for word in split_words(text) if word.islower() and word.isascii()}
             uses.update(words := set(lower_words(text)))
-            lines.append((_cues(brief, positions), words - _given(brief, positions) - FUNCTION))
+            lines.append(
+                (_cues(brief, positions), own := words - _given(brief, positions) - FUNCTION)
+            )
+            turns.update(
+                p
+                for p in phrases(lower_words(text), STOCK_LENGTH)
+                if own.intersection(p) - PRONOUNS
+            )
     ordinary -= MUST_BE_GIVEN | TIMES | PRONOUNS | FUNCTION
     ordinary = {word for word in ordinary if not any(letter.isdigit() for letter in word)}
     links = Lexicon({}, _links([(cues, words & ordinary) for cues, words in lines]))
@@ -99,7 +117,12 @@ def learn_lexicon(stories: Iterable[tuple[Brief, Sequence[str], str]]) -> Lexico
         for word in sorted(ordinary)
         if free[word] >= _MIN_FREE_USES
     }
-    return replace(links, free_words={w: risk for w, risk in risks.items() if risk <= _MAX_RISK})
+    often = max(_STOCK_SHARE * len(lines), 10)
+    return Lexicon(
+        {word: risk for word, risk in risks.items() if risk <= _MAX_RISK},
+        links.linked_words,
+        sorted(" ".join(phrase) for phrase, count in turns.items() if count >= often),
+    )
 
 
 def _links(lines: Sequence[tuple[set[str], set[str]]]) -> dict[str, str]:
@@ -118,10 +141,13 @@ def vocabulary(lexicon: Lexicon, brief: Brief, position: int | None, sober: bool
     """For the sentence at `position`, or for the title if that is None."""
     positions = range(len(brief.scenes)) if position is None else [position]
     free, said = lexicon.free_words, split_words(_said(brief, positions))
-    earlier = lower_words(" ".join(scene.note for scene in brief.scenes[: position or 0]))
+    earlier = lower_words(_seen(brief, range(position or 0)))
     risks = dict.fromkeys(set(earlier) - MUST_BE_GIVEN - TIMES, _CALLBACK_RISK) | dict(free)
     risks |= dict.fromkeys(lexicon.linked_to(_cues(brief, positions)), _LINK_RISK)
-    risks |= dict.fromkeys(_given(brief, positions) | FUNCTION, 0.0)
+    given = _given(brief, positions)
+    exact = set(lower_words(f"{_seen(brief, positions)} {_known(brief, positions)}"))
+    risks |= {word: min(risks.get(word, 1.0), _INFLECTION_RISK) for word in given}
+    risks |= dict.fromkeys((given & exact) | FUNCTION, 0.0)
     for word in PRONOUNS | (CHEERFUL - set(map(str.lower, said)) if sober else set()):
         risks.pop(word, None)
     risks |= dict.fromkeys(VOICE_WORDS[brief.voice] - {"i"}, 0.0)

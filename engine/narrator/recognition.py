@@ -11,9 +11,9 @@ from engine.narrator.topics import Topic, TopicAgent
 from engine.narrator.words import CHEERFUL, SAD, content_words, singular
 
 # What a guess costs, beside the log of its chance.
-_PER_GAP, _PER_LOG_BREADTH, _TOLD_ALREADY = 0.01, 0.025, 0.08
-_BY_WORTH = {1: 0.5, 2: 0.05, 3: 0.0}
-_LEAST_CHANCE, _LEAST_IF_SAD = 0.68, 0.8  # a wrong coffin is worse than a wrong cake
+_PER_GAP, _PER_LOG_BREADTH, _TOLD_ALREADY = 0.02, 0.034, 0.08
+_BY_WORTH = {1: 0.5, 2: 0.08, 3: 0.0}
+_LEAST_CHANCE, _LEAST_IF_SAD = 0.65, 0.8  # a wrong coffin is worse than a wrong cake
 
 
 class Recogniser:

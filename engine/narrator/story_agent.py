@@ -11,7 +11,7 @@ from engine.errors import AlbumtaleError
 from engine.habits import USUAL, Habits
 from engine.narrator.backend import Backend
 from engine.narrator.brief import TITLE_CUE, Brief
-from engine.narrator.critics import RelevanceCritic, story_score, title_score
+from engine.narrator.critics import RelevanceCritic, story_score, title_score, worn_score
 from engine.narrator.grammar import Grammar
 from engine.narrator.lexicon import Lexicon, vocabulary
 from engine.narrator.sampling import Candidate, Steps, sample_lines
@@ -19,7 +19,8 @@ from engine.nets.session import Ask, Thread
 
 _CANDIDATES = 10
 _SHORTLIST = 4  # these are shown to SigLIP 2, which costs far more than reading words
-_TEMPERATURES = (0.6, 1.0, 1.3, 1.6, 2.0, 2.0, 2.0, 2.0)  # the next is tried if no line got through
+_SHUNNED = 0.4  # of the stock phrases
+_TEMPERATURES = (0.8, 1.0, 1.3, 1.6, 2.0, 2.0, 2.0, 2.0)  # the next is tried if no line got through
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,9 @@ class Page:
         self._agent, self._job, self._method = agent, job, method
         self._habits = agent.habits.suited(job.brief.voice, job.sober)
         self._lexicon = agent.lexicon.freeing(self._habits.free_words)
+        # Other ones in each story. Shunning them all would only make the next likeliest the cliché.
+        stock = agent.lexicon.stock_phrases
+        self._shunned = {tuple(phrase.split()) for phrase in stock if job.rng.random() < _SHUNNED}
         self._thread = Thread()
         # Read only when the next line is needed, in one pass.
         self._unread = agent.backend.preamble + agent.backend.encode(job.brief.heading())
@@ -82,6 +86,7 @@ class Page:
             score = 0.0
             if self._method.story_critic:
                 score += story_score(line, _fluency(lines[line]), brief, position, others)
+                score += worn_score(line, self._shunned)
             if self._method.relevance_critic:
                 score += critic.by_words(line, words, brief, position)
             return score

@@ -1,5 +1,6 @@
 """The narrator: the topic agent and the story agent, revising each other."""
 
+import zlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -38,7 +39,8 @@ class Narrator:
 
     def _steps(self, request: Request, draft: "_Draft") -> Steps[Telling]:
         outline = self._preparer.outline(request, self.method, draft.show)
-        rng, sentences = np.random.default_rng(request.seed % 2**64), draft.sentences
+        subject = zlib.crc32(ascii(outline.brief).encode())  # or all stories would draw alike
+        rng, sentences = np.random.default_rng([request.seed % 2**64, subject]), draft.sentences
 
         def open_page() -> Page:
             draft.topic = outline.topic.name

@@ -12,6 +12,7 @@ import json
 import re
 from collections import defaultdict
 from dataclasses import asdict, replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -137,7 +138,9 @@ def main():
             stories = stock(streams, runtime)
         else:
             narrator.method = METHODS[name]
-            stories = {p: asdict(narrator.write(request)) for p, request in requests.items()}
+            asked, step = list(requests.values()), narrator.at_once
+            told = (narrator.write_all(asked[i : i + step]) for i in range(0, len(asked), step))
+            stories = dict(zip(requests, map(asdict, chain(*told)), strict=True))
         save(name, stories)
         found = [fault for p, story in stories.items() for fault in faults(story, requests[p])]
         counts = " | ".join(str(found.count(k)) for k in ("form", "invention", "repetition"))

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from engine.narrator.brief import Brief, Scene
-from engine.narrator.critics import RelevanceCritic, story_score, title_score
+from engine.narrator.critics import RelevanceCritic, story_score, title_score, worn_score
 from engine.narrator.lexicon import Lexicon, Vocabulary, learn_lexicon, vocabulary
 from engine.narrator.notes import subject_of
 from engine.narrator.readings import shortenings, tidy
@@ -90,6 +90,15 @@ def test_only_words_used_without_support_become_free():
     free = learn_lexicon([story, story]).free_words
     assert "spotted" in free
     assert not {"dog", "uncle", "anna"} & free.keys()
+
+
+def test_a_phrase_that_the_stories_lean_on_is_worn():
+    story = Brief((Scene("A tall old tower."),)), ["A tall old tower made us stare."], ""
+    stock = learn_lexicon([story] * 10).stock_phrases
+    assert "made us stare" in stock
+    assert "tall old tower" not in stock
+    shunned = {tuple(phrase.split()) for phrase in stock}
+    assert worn_score("The cliff made us stare.", shunned) < worn_score("A fine cliff.", shunned)
 
 
 def test_a_word_that_comes_only_with_one_sight_stays_with_it():

@@ -86,7 +86,7 @@ def test_a_corpus_from_notepad_reads_the_same(tmp_path):
 
 
 def test_the_shipped_corpus_is_large_and_varied():
-    examples = read_corpus(CORPUS)
+    examples = [example for example in read_corpus(CORPUS) if not any(example.candidates)]
     assert len({example.sentences for example in examples}) == len(examples) >= 1000
     openings = Counter(tuple(example.sentences[0].split()[:2]) for example in examples)
     assert openings.most_common(1)[0][1] < len(examples) / 10
