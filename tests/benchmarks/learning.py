@@ -32,7 +32,6 @@ VOICES = ("terse", "diary", "playful")
 EVENTS = ("03", "04", "06", "08", "11", "13", "14", "20", "22", "24", "26", "27")  # in the files
 NAMES = ("Ingrid", "Bjarni", "Skogafoss")  # each is in one story of every voice
 OPENING = "Dear diary,"
-ALBUMS = 5
 
 
 def stories_of(voice):
@@ -95,15 +94,14 @@ def learn(options):
 def tell(options):
     runtime, shelf = Runtime(), Shelf(options.out / "library")
     albums = trip_outings()[1] if options.tuning else outings("albums")
-    albums = random.Random(0).sample(albums, ALBUMS)
     writers = {"before": (options.writer, "we")}
     writers |= {kept.name: (kept.folder, kept.voice) for kept in shelf.all()}
     stories = []
     for name, (folder, voice) in writers.items():
         writer = load_writer(str(folder), runtime)
-        for paths in albums:
-            story = asdict(writer.write(Request(tuple(map(shot_of, paths)), voice=voice)))
-            stories.append({"writer": name, "photos": list(map(str, paths)), **story})
+        told = writer.write_all([Request(tuple(map(shot_of, x)), voice=voice) for x in albums])
+        for paths, story in zip(albums, told, strict=True):
+            stories.append({"writer": name, "photos": list(map(str, paths)), **asdict(story)})
         del writer
     random.SystemRandom().shuffle(stories)
     (options.out / "key.json").write_text(json.dumps(stories, indent=1))
