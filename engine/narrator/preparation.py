@@ -10,6 +10,7 @@ from engine.narrator.notes import Note, NoteTaker, Viewing
 from engine.narrator.recognition import Recogniser
 from engine.narrator.story_agent import WHOLE, Method
 from engine.narrator.topics import Topic, TopicAgent
+from engine.narrator.words import GRIM, content_words
 from engine.runtime import Runtime
 from engine.story import Request
 
@@ -40,20 +41,30 @@ class Preparer:
             self._runtime.embeddings(request.shots),
         )
         viewing = Viewing(paths, photos, Brief.of(request), on_step)
-        topic = self._topic(viewing, method, None)
+        topic = self._topic(viewing, method)
         outline = Outline(viewing, topic, self._notes.take(viewing, topic))
         return self.revise(outline, method) if method.update else outline
 
     def revise(self, outline: Outline, method: Method, told: Sequence[np.ndarray] = ()) -> Outline:
         """In the light of its notes, and of the embeddings of sentences that have been written."""
         viewing = outline.viewing
-        topic = self._topic(viewing, method, np.stack([*(n.vector for n in outline.notes), *told]))
+        topic = self._topic(viewing, method, outline.notes, told)
         if topic == outline.topic:
             return outline
         return Outline(viewing, topic, self._notes.take(viewing, topic))
 
-    def _topic(self, viewing: Viewing, method: Method, texts: np.ndarray | None) -> Topic:
+    def _topic(
+        self,
+        viewing: Viewing,
+        method: Method,
+        notes: Sequence[Note] = (),
+        told: Sequence[np.ndarray] = (),
+    ) -> Topic:
         facts = viewing.facts
         if not method.topic:
             return Topic("", facts.is_sad)
-        return self._topics.choose(viewing.photos, facts.hint, facts.is_sad, texts)
+        texts = np.stack([*(note.vector for note in notes), *told]) if notes else None
+        grim = sum(not GRIM.isdisjoint(content_words(note.text)) for note in notes) / len(
+            facts.scenes
+        )
+        return self._topics.choose(viewing.photos, facts.hint, facts.is_sad, texts, grim)

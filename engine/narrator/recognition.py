@@ -8,7 +8,7 @@ from engine.narrator.details import Details
 from engine.narrator.evidence import Evidence, Guess
 from engine.narrator.notes import UNCLEAR, Note, Viewing
 from engine.narrator.topics import Topic, TopicAgent
-from engine.narrator.words import CHEERFUL, SAD, content_words, singular
+from engine.narrator.words import CHEERFUL, GRIM, content_words, singular
 
 # What a guess costs, beside the log of its chance.
 _PER_GAP, _PER_LOG_BREADTH, _TOLD_ALREADY = 0.02, 0.034, 0.08
@@ -41,7 +41,7 @@ def choose(guesses: list[Guess], sober: bool, told: set[str]) -> Guess | None:
     def sayable(guess: Guess) -> bool:
         if sober:
             return guess.chance >= _LEAST_CHANCE and guess.sight.implied.isdisjoint(CHEERFUL)
-        return guess.chance >= (_LEAST_IF_SAD if guess.sight.implied & SAD else _LEAST_CHANCE)
+        return guess.chance >= (_LEAST_IF_SAD if guess.sight.implied & GRIM else _LEAST_CHANCE)
 
     def cost(guess: Guess) -> float:
         vague = _PER_LOG_BREADTH * np.log(guess.breadth) + _BY_WORTH[guess.sight.worth]

@@ -11,7 +11,7 @@ from engine.narrator.words import content_words
 
 _SHARPNESS = 112.0  # SigLIP 2's own logit scale
 _TEXT_SHARPNESS = 20.0  # cosines between two texts spread about five times as widely
-_HINT_BONUS, _VAGUE_PENALTY = 8.0, 3.0
+_HINT_BONUS, _GRIM_BONUS, _VAGUE_PENALTY = 8.0, 10.0, 3.0
 _SURE, _SURE_IF_GRAVE, _SURE_OF_GROUP = 0.55, 0.8, 0.6
 _SOBER_FROM = 0.35  # a cheerful funeral is worse than a quiet picnic
 _EMPTY = {"day", "time", "visit", "trip", "walk", "look", "stop", "party"}
@@ -38,12 +38,21 @@ class TopicAgent:
         self._looks = encoder.embed_prompts([f"a photo of {x}." for some in looks for x in some])
 
     def choose(
-        self, photos: np.ndarray, hint: str, sad: bool, texts: np.ndarray | None = None
+        self,
+        photos: np.ndarray,
+        hint: str,
+        sad: bool,
+        texts: np.ndarray | None = None,
+        grim: float = 0.0,
     ) -> Topic:
-        """From the photos' embeddings and, to revise that, those of what has been written."""
+        """From the photos' embeddings and, to revise that, those of what has been written.
+
+        `grim` is the share of the notes that show something sad.
+        """
         scores = _SHARPNESS * self._fit(photos) - _VAGUE_PENALTY * self._vague
         if texts is not None:
             scores += _TEXT_SHARPNESS * self._fit(texts)
+        scores += _GRIM_BONUS * grim * self._sober
         said = content_words(hint)
         for i, name in enumerate(self._names):
             if (words := content_words(name) - _EMPTY) and words <= said:

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from engine.errors import AlbumtaleError
 from engine.narrator import words
 from engine.narrator.notes import Note
+from engine.narrator.preparation import Preparer
 from engine.narrator.recognition import Recogniser
 from engine.narrator.story_agent import Page
 from engine.narrator.topics import Topic, TopicAgent
@@ -84,6 +85,21 @@ def test_odd_facts_do_no_harm(narrator, shots):
 def test_a_sad_hint_rules_out_cheer(narrator, shots):
     story = narrator.write(Request(shots[:5], hint="Nan's funeral"))
     assert not set(words.lower_words(" ".join([story.title, *story.sentences]))) & words.CHEERFUL
+
+
+def test_sad_notes_make_a_story_sober(tiny_models, shots):
+    class Fixed:
+        def __init__(self, text):
+            self.text = text
+
+        def take(self, viewing, topic):
+            return [Note(self.text, np.zeros(32))] * len(viewing.photos)
+
+    # A zero embedding favours no topic, so the notes decide.
+    request, sober = Request((Shot(shots[0].path, np.zeros(32)),) * 3), {}
+    for text in ("A hearse.", "A horse."):
+        sober[text] = Preparer(Runtime(), Fixed(text)).outline(request).topic.sober
+    assert sober == {"A hearse.": True, "A horse.": False}
 
 
 def test_a_revised_topic_rewrites_only_what_no_longer_fits(narrator, shots, monkeypatch):
