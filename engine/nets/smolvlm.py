@@ -8,7 +8,7 @@ from engine.nets.weights import Weights
 class SmolVLM:
     def __init__(self, weights: Weights, merged: Adapter | None = None) -> None:
         self.tokenizer = weights.tokenizer
-        self.start = [self.tokenizer.token_to_id("<|im_start|>")]  # which `encode` never gives
+        self.start = [self.tokenizer.get_vocab()["<|im_start|>"]]  # which `encode` never gives
         self.decoder = Decoder(weights, merged)
 
     def encode(self, text: str) -> list[int]:
