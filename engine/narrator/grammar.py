@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -50,9 +51,15 @@ def _spellings(words: Iterable[str], title: bool) -> tuple[set[str], set[str]]:
     return capitals, capitals | (words & FUNCTION) if title else words
 
 
-@lru_cache(maxsize=16)
+# Weak, since `encode` holds its whole model.
+_TRIES = WeakKeyDictionary[Encode, dict[tuple[frozenset[str], bool], list[_Node]]]()
+
+
 def _common_tries(encode: Encode, words: frozenset[str], title: bool) -> list[_Node]:
-    return [_grown(_Node(), encode, entries) for entries in _spellings(words, title)]
+    known = _TRIES.setdefault(encode, {})
+    if (words, title) not in known:
+        known[words, title] = [_grown(_Node(), encode, some) for some in _spellings(words, title)]
+    return known[words, title]
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The narrator's promises hold even for a model with random weights: decoding enforces them."""
 
+import gc
 import json
 import shutil
 from datetime import datetime
@@ -16,6 +17,7 @@ from engine.narrator.preparation import Preparer
 from engine.narrator.recognition import Recogniser
 from engine.narrator.story_agent import Page
 from engine.narrator.topics import Topic, TopicAgent
+from engine.nets.decoder import Decoder
 from engine.runtime import Runtime
 from engine.story import VOICES, Request, Shot
 from engine.writers import load_writer
@@ -125,6 +127,16 @@ def test_a_checkpoint_of_the_first_release_still_writes(tiny_models, shots, tmp_
     settings = {"steps": 1, "held_out_loss": 1.5, "free_words": {"stopped": 0.0, "view": 0.2}}
     (tmp_path / "w" / "writer.json").write_text(json.dumps(manifest | {"settings": settings}))
     assert all(load_writer(str(tmp_path / "w"), Runtime()).write(Request(shots[:2])).sentences)
+
+
+def test_a_dropped_writer_lets_go_of_its_model(tiny_models, shots):
+    def models():
+        gc.collect()
+        return sum(type(thing) is Decoder for thing in gc.get_objects())
+
+    before = models()
+    load_writer(str(tiny_models), Runtime()).write(Request(shots[:1]))
+    assert models() <= before
 
 
 def test_other_base_weights_are_refused(tiny_models, tmp_path):
