@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -42,3 +43,8 @@ class Runtime:
         missing = [load_photo(s.path, PICTURE_SIZE) for s in shots if s.embedding is None]
         fresh = iter(self.encoder.embed_photos(missing) if missing else ())
         return np.stack([next(fresh) if s.embedding is None else s.embedding for s in shots])
+
+    def embedded(self, shots: Sequence[Shot]) -> tuple[Shot, ...]:
+        """The same shots, each with its embedding."""
+        pairs = zip(shots, self.embeddings(shots), strict=True)
+        return tuple(replace(shot, embedding=vector) for shot, vector in pairs)

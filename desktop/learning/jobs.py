@@ -59,12 +59,7 @@ def _lessons(library: Library, runtime: Runtime) -> list[Lesson]:
     fingerprint = runtime.encoder.fingerprint
     with library.snapshot():
         lessons = [lesson_of(library, story, fingerprint) for story in require_enough(library)]
-
-    def embedded(lesson: Lesson) -> Lesson:
-        pairs = zip(lesson.shots, runtime.embeddings(lesson.shots), strict=True)
-        return replace(lesson, shots=tuple(replace(shot, embedding=v) for shot, v in pairs))
-
-    return list(map(embedded, lessons))
+    return [replace(lesson, shots=runtime.embedded(lesson.shots)) for lesson in lessons]
 
 
 def _reference(shelf: Shelf, folder: Path) -> str:

@@ -17,7 +17,7 @@ from engine.runtime import Runtime
 from engine.story import Request, Shot
 from engine.writers import load_writer
 from tests.benchmarks.peer import Peer
-from tests.benchmarks.story_quality import DATA, embedded
+from tests.benchmarks.story_quality import DATA
 
 ALONE = 4  # stories, after one that warms up
 PROMPT = "Write a title, and a sentence for each photo, that tell a story."
@@ -39,7 +39,7 @@ def main():
     narrator, on_gpu = load_writer("narrator", runtime), runtime.device.torch.type == "cuda"
 
     def fresh(count):
-        return [Request(embedded(map(Shot, islice(paths, 5)), runtime)) for _ in range(count)]
+        return [Request(runtime.embedded([*map(Shot, islice(paths, 5))])) for _ in range(count)]
 
     def ours(request):
         start, drafts = time.perf_counter(), []

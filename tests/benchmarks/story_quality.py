@@ -11,7 +11,7 @@ import csv
 import json
 import re
 from collections import defaultdict
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
 
@@ -88,13 +88,6 @@ def stock(streams, runtime):
     return {photos: {"title": "", "topic": "", "sentences": told(photos)} for photos in streams}
 
 
-def embedded(shots, runtime):
-    """As the library has them."""
-    shots = list(shots)
-    pairs = zip(shots, runtime.embeddings(shots), strict=True)
-    return tuple(replace(shot, embedding=vector) for shot, vector in pairs)
-
-
 def faults(story, request):
     """Broken form, repeated phrases, and names, numbers, dates or kinship that were not given."""
     brief, found, seen = Brief.of(request), [], set()
@@ -130,7 +123,7 @@ def main():
     save("people", {photos: {"sentences": told} for photos, told in people.items()})
     runtime = Runtime()
     narrator = load_writer(options.writer, runtime)
-    requests = {photos: Request(embedded(map(shot_of, photos), runtime)) for photos in streams}
+    requests = {photos: Request(runtime.embedded([*map(shot_of, photos)])) for photos in streams}
     print("| Writer | Stories | Broken form | Invented facts | Repeated phrases |")
     print("|---|---|---|---|---|")
     for name in options.only:
