@@ -12,24 +12,30 @@ import numpy as np
 import torch
 
 from engine.encoder import Encoder
-from engine.narrator.sights import VECTORS, Sight, prompts, read_sights
+from engine.narrator.sights import Sight, directions, embed_looks, read_sights
 
-_VOTERS, _CANDIDATES, _WITH_PARENTS = 100, 12, 5  # counted from the nearest sight
+_VOTERS, _RIVALS, _CANDIDATES, _WITH_PARENTS = 100, 30, 12, 5  # counted from the nearest sight
+_COMMON_CANDIDATES = 24  # counted from the sight with the most votes of its own
 _PER_COMMON, _PER_PLAIN, _PER_GIVEN_WORD = 0.7, 0.5, 1.5  # log prior
 _LEAD_OF_PLURAL = 0.3  # hundredths of cosine
 
-# A logistic regression: see `python -m tests.benchmarks.notes`.
+# Two logistic regressions, for being true and for being what the photo was taken for. See
+# `python -m tests.benchmarks.notes`.
 WEIGHTS = {
-    "bias": 0.25,
-    "votes": 0.68,  # for it, or for anything narrower
-    "weakest word": 0.35,  # the votes for any sight that has that word
-    "fit": 0.36,
-    "best fit": -0.25,
-    "gap below": 0.35,  # between the nearest sight of all, and the nearest that it covers
-    "common": 0.43,
-    "plain": 0.16,
-    "worth": -0.32,
-    "topic": 0.6,  # its likeness to what photos of the topic show
+    "bias": (0.15, 0.27),
+    "votes": (-0.09, 0.59),  # for it, or for anything narrower
+    "weakest word": (0.65, 0.16),  # the votes for any sight that has that word
+    "fit": (0.39, 0.61),
+    "weakest fit": (0.1, 0.14),  # of it and the broader sights
+    "best fit": (-0.07, -0.39),
+    "rivals' fit": (-0.35, -0.38),
+    "gap below": (0.07, 0.27),  # between the nearest sight of all, and the nearest that it covers
+    "breadth": (-0.07, -0.4),  # log of how many sights it covers
+    "words": (-0.22, -0.02),
+    "common": (0.45, -0.04),
+    "plain": (0.3, 0.31),
+    "worth": (-0.27, 0.23),
+    "topic": (0.2, 0.13),  # its likeness to what photos of the topic show
 }
 
 
@@ -37,16 +43,16 @@ WEIGHTS = {
 class Guess:
     sight: Sight
     vector: np.ndarray
-    gap: float  # behind the nearest sight, in hundredths of cosine
-    breadth: int  # how many sights it covers
-    chance: float
-    signs: dict[str, float]  # that it is worked out from
+    direction: np.ndarray  # the same, without what all phrases have in common
+    chance: float  # that it is true
+    point: float  # the chance that it is what the photo was taken for
+    signs: dict[str, float]  # that both are worked out from
 
 
 class Evidence:
     def __init__(self, encoder: Encoder) -> None:
         self._sights = sights = read_sights()
-        self._looks = encoder.embed_prompts(prompts(), VECTORS)
+        self._looks = embed_looks(encoder)
         self._starts = np.cumsum([0, *(len(sight.looks) for sight in sights[:-1])])
         self._centre = self._looks.mean(0)
         self._place = {sight: i for i, sight in enumerate(sights)}
@@ -58,7 +64,7 @@ class Evidence:
         """`topic` has the embeddings of its looks, and `given` the user's words in the singular."""
         # By torch, as NumPy's own threads would go on spinning beside the model's.
         each = 100 * (torch.from_numpy(self._looks) @ torch.tensor(photo).float()).numpy()
-        expected = self._centred(topic)
+        expected = directions(topic, self._centre)
         fits = np.maximum.reduceat(each, self._starts)
         order = np.argsort(-fits)[:_VOTERS]
         nearest, best = [self._sights[i] for i in order], fits[order[0]]
@@ -80,20 +86,26 @@ class Evidence:
         def guess(sight: Sight) -> Guess:
             place = self._place[sight]
             vector = self._looks[self._starts[place]]
+            direction = directions(vector, self._centre)
             signs = {
                 "bias": 1.0,
                 "votes": np.log(0.01 + votes[sight]),
                 "weakest word": np.log(0.01 + min((votes[w] for w in sight.words), default=1)),
                 "fit": each[self._starts[place]],
+                "weakest fit": min(fits[self._place[broader]] for broader in sight.line),
                 "best fit": best,
+                "rivals' fit": fits[order[:_RIVALS]].mean(),
                 "gap below": best - best_below[sight],
+                "breadth": np.log(self._breadth[sight]),
+                "words": len(sight.words),
                 "common": sight.common,
                 "plain": sight.plain,
                 "worth": sight.worth,
-                "topic": max(expected @ self._centred(vector), default=0.0),
+                "topic": max(expected @ direction, default=0.0),
             }
-            chance = 1 / (1 + np.exp(-sum(WEIGHTS[name] * x for name, x in signs.items())))
-            return Guess(sight, vector, best - fits[place], self._breadth[sight], chance, signs)
+            odds = np.dot(list(signs.values()), [WEIGHTS[name] for name in signs])
+            chance, point = 1 / (1 + np.exp(-odds))
+            return Guess(sight, vector, direction, chance, point, signs)
 
         def miscounts(sight: Sight) -> bool:
             """Whether it says "dogs" where "a dog" fits as well."""
@@ -102,10 +114,6 @@ class Evidence:
             return fits[self._place[sight]] < fits[self._place[one]] + _LEAD_OF_PLURAL
 
         broader = (above for sight in nearest[:_WITH_PARENTS] for above in sight.line)
-        candidates = dict.fromkeys([*nearest[:_CANDIDATES], *broader])
+        common = (nearest[i] for i in np.argsort(-shares)[:_COMMON_CANDIDATES])
+        candidates = dict.fromkeys([*nearest[:_CANDIDATES], *broader, *common])
         return [guess(sight) for sight in candidates if not miscounts(sight)]
-
-    def _centred(self, vectors: np.ndarray) -> np.ndarray:
-        """Without what all phrases have in common."""
-        rest = vectors - self._centre
-        return rest / np.linalg.norm(rest, axis=-1, keepdims=True)

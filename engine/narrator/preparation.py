@@ -9,7 +9,7 @@ from engine.narrator.brief import Brief
 from engine.narrator.notes import Note, NoteTaker, Viewing
 from engine.narrator.recognition import Recogniser
 from engine.narrator.story_agent import WHOLE, Method
-from engine.narrator.topics import Topic, TopicAgent
+from engine.narrator.topics import Topic, TopicAgent, Written
 from engine.narrator.words import GRIM, content_words
 from engine.runtime import Runtime
 from engine.story import Request
@@ -42,8 +42,11 @@ class Preparer:
         )
         viewing = Viewing(paths, photos, Brief.of(request), on_step)
         topic = self._topic(viewing, method)
-        outline = Outline(viewing, topic, self._notes.take(viewing, topic))
-        return self.revise(outline, method) if method.update else outline
+        if not method.update:
+            return Outline(viewing, topic, self._notes.take(viewing, topic))
+        # Notes that were taken with a topic in mind would be no test of it.
+        unnamed = replace(topic, name="")
+        return self.revise(Outline(viewing, unnamed, self._notes.take(viewing, unnamed)), method)
 
     def revise(self, outline: Outline, method: Method, told: Sequence[np.ndarray] = ()) -> Outline:
         """In the light of its notes, and of the embeddings of sentences that have been written."""
@@ -63,8 +66,8 @@ class Preparer:
         facts = viewing.facts
         if not method.topic:
             return Topic("", facts.is_sad)
-        texts = np.stack([*(note.vector for note in notes), *told]) if notes else None
-        grim = sum(not GRIM.isdisjoint(content_words(note.text)) for note in notes) / len(
-            facts.scenes
-        )
-        return self._topics.choose(viewing.photos, facts.hint, facts.is_sad, texts, grim)
+        written = None
+        if notes:
+            grim = np.mean([not GRIM.isdisjoint(content_words(note.text)) for note in notes])
+            written = Written(np.stack([note.vector for note in notes]), told, float(grim))
+        return self._topics.choose(viewing.photos, facts.hint, facts.is_sad, written)

@@ -1,4 +1,6 @@
-"""Notes from a photo's embedding alone: the most telling sight that is probably true."""
+"""Notes from a photo's embedding alone: the most telling sights that are probably true."""
+
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -10,10 +12,11 @@ from engine.narrator.notes import UNCLEAR, Note, Viewing
 from engine.narrator.topics import Topic, TopicAgent
 from engine.narrator.words import CHEERFUL, GRIM, content_words, singular
 
-# What a guess costs, beside the log of its chance.
-_PER_GAP, _PER_LOG_BREADTH, _TOLD_ALREADY = 0.02, 0.034, 0.08
-_BY_WORTH = {1: 0.5, 2: 0.08, 3: 0.0}
+# What a guess is worth, beside the chance that it is the photo's point.
+_PER_CHANCE, _MERE_CATEGORY, _TOLD_ALREADY = 4.0, -0.4, -0.3
 _LEAST_CHANCE, _LEAST_IF_SAD = 0.65, 0.8  # a wrong coffin is worse than a wrong cake
+# A second sight is one more chance to be wrong, so it must be surer, and add something.
+_SECOND_CHANCE, _SECOND_POINT, _SECOND_LIKENESS = 0.82, 0.05, 0.45
 
 
 class Recogniser:
@@ -24,18 +27,25 @@ class Recogniser:
         notes, told, looks = [], set[str](), self._topics.looks(topic)
         for photo, scene in zip(viewing.photos, viewing.facts.scenes, strict=True):
             given = set(map(singular, content_words(f"{viewing.facts.hint} {scene.caption}")))
-            guess = choose(self._evidence.guesses(photo, looks, given), topic.sober, told)
+            guesses = self._evidence.guesses(photo, looks, given)
+            guess = choose(guesses, topic.sober, told)
             if guess is None:
                 notes.append(Note(UNCLEAR, np.zeros_like(photo)))
                 continue
-            details = [x for x in self._details.of(guess.sight, photo, scene.time) if x not in told]
-            parts = [guess.sight.phrase, *details[:1]]
+            parts = [guess.sight.phrase]
+            others = (other for other in guesses if other.sight.phrase not in told)
+            if second := choose(filter(lambda x: adds_to(guess, x), others), topic.sober, told):
+                parts.append(f"with {second.sight.phrase}")
+                told.add(second.sight.phrase)
+            else:
+                details = self._details.of(guess.sight, photo, scene.time)
+                parts += [detail for detail in details if detail not in told][:1]
             told.update(parts)
             notes.append(Note(capitalised(", ".join(parts)) + ".", guess.vector))
         return notes
 
 
-def choose(guesses: list[Guess], sober: bool, told: set[str]) -> Guess | None:
+def choose(guesses: Iterable[Guess], sober: bool, told: set[str]) -> Guess | None:
     """`told` are the phrases of the story's earlier notes."""
 
     def sayable(guess: Guess) -> bool:
@@ -43,9 +53,23 @@ def choose(guesses: list[Guess], sober: bool, told: set[str]) -> Guess | None:
             return guess.chance >= _LEAST_CHANCE and guess.sight.implied.isdisjoint(CHEERFUL)
         return guess.chance >= (_LEAST_IF_SAD if guess.sight.implied & GRIM else _LEAST_CHANCE)
 
-    def cost(guess: Guess) -> float:
-        vague = _PER_LOG_BREADTH * np.log(guess.breadth) + _BY_WORTH[guess.sight.worth]
+    def worth(guess: Guess) -> float:
+        dull = _MERE_CATEGORY * (guess.sight.worth == 1)
         again = _TOLD_ALREADY * (guess.sight.phrase in told)
-        return _PER_GAP * guess.gap + vague + again - np.log(guess.chance)
+        return guess.point + _PER_CHANCE * guess.chance + dull + again
 
-    return min(filter(sayable, guesses), key=cost, default=None)
+    return max(filter(sayable, guesses), key=worth, default=None)
+
+
+def adds_to(first: Guess, second: Guess) -> bool:
+    """Whether a note on the first should name the second too: a sure thing of another kind."""
+    one, other = first.sight, second.sight
+    return (
+        second.chance >= _SECOND_CHANCE
+        and second.point >= _SECOND_POINT
+        and other.worth > 1
+        and one.line[-1] != other.line[-1]
+        and not (one.words & other.implied or other.words & one.implied)
+        and " with " not in f"{one.phrase} {other.phrase}"
+        and float(first.direction @ second.direction) < _SECOND_LIKENESS
+    )

@@ -6,7 +6,10 @@ A photo that shows a sight shows its parent too, so a doubtful sight can give wa
 from dataclasses import dataclass
 from functools import cache, cached_property
 
+import numpy as np
+
 import resources
+from engine.encoder import Encoder
 from engine.narrator.words import content_words, singular
 
 FOLDER = resources.ROOT / "sights"
@@ -57,3 +60,14 @@ def read_sights() -> tuple[Sight, ...]:
 def prompts() -> list[str]:
     """What the encoder reads for each look of each sight, in order."""
     return [f"a photo of {look}." for sight in read_sights() for look in sight.looks]
+
+
+def embed_looks(encoder: Encoder) -> np.ndarray:
+    """A row for each of `prompts`."""
+    return encoder.embed_prompts(prompts(), VECTORS)
+
+
+def directions(vectors: np.ndarray, centre: np.ndarray | float = 0.0) -> np.ndarray:
+    """Unit vectors. From the looks' mean, they leave out what all phrases have in common."""
+    rest = vectors - centre
+    return rest / np.linalg.norm(rest, axis=-1, keepdims=True)

@@ -1,25 +1,28 @@
 """How often the narrator's notes are true, and the weights that `engine.narrator.evidence` needs.
 
-    python -m tests.benchmarks.notes
+    python -m tests.benchmarks.notes [LABELS]
 
-`sight_labels.jsonl` has, for each tuning photo, which of the sights near it are true of it. They
-are model-labelled, and strictly: a plural for one thing is false, and so is a fair guess.
+`sight_labels.jsonl` sorts the sights near each tuning photo into four model-labelled grades: "best"
+is what the photo was taken for, and "near" is a fair guess, or a plural for one thing.
 """
 
 import json
 import sys
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 
 from engine.narrator.evidence import WEIGHTS, Evidence
-from engine.narrator.recognition import choose
+from engine.narrator.recognition import adds_to, choose
 from engine.narrator.topics import TopicAgent
 from engine.runtime import Runtime
 from engine.story import Shot
 from tests.benchmarks.story_quality import DATA
 
 LABELS = Path(__file__).with_name("sight_labels.jsonl")
+# What each grade counts for in the two regressions.
+GRADES = {"best": (1, 1), "true": (1, 0), "near": (0.4, 0), "false": (0, 0)}
 
 
 def fit(signs, truths):
@@ -37,21 +40,24 @@ def main():
     rows, runtime = [json.loads(line) for line in labels.read_bytes().splitlines()], Runtime()
     evidence, topics = Evidence(runtime.encoder), TopicAgent(runtime.encoder)
     photos = runtime.embeddings([Shot(DATA / row["photo"]) for row in rows])
-    signs, truths, nearest, chosen = [], [], [], []
+    signs, truths, picks = [], [], {name: Counter() for name in ("Nearest", "Chosen", "Second")}
     for i, row in enumerate(rows):
         topic = topics.choose(photos[max(i - 2, 0) : i + 3], "", False)
-        known = dict.fromkeys(row["false"], False) | dict.fromkeys(row["true"], True)
+        known = {phrase: grade for grade in GRADES for phrase in row[grade]}
         guesses = evidence.guesses(photos[i], topics.looks(topic))
-        guesses = [guess for guess in guesses if guess.sight.phrase in known]
-        signs += [[guess.signs[name] for name in WEIGHTS] for guess in guesses]
-        truths += [known[guess.sight.phrase] for guess in guesses]
-        nearest.append(known[guesses[0].sight.phrase])
-        if guess := choose(guesses, topic.sober, set()):
-            chosen.append(known[guess.sight.phrase])
-    print(f"{len(rows)} photos. The nearest sight is true of {np.mean(nearest):.0%}.")
-    print(f"{len(chosen)} get a note, of which {np.mean(chosen):.0%} are true.")
-    fitted = fit(np.array(signs, float), np.array(truths, float)).round(2).tolist()
-    print("Best weights:", dict(zip(WEIGHTS, fitted, strict=True)))
+        for guess in guesses:
+            if guess.sight.phrase in known:
+                signs.append([guess.signs[name] for name in WEIGHTS])
+                truths.append(GRADES[known[guess.sight.phrase]])
+        first = choose(guesses, topic.sober, set())
+        second = choose([x for x in guesses if first and adds_to(first, x)], topic.sober, set())
+        for grades, guess in zip(picks.values(), (guesses[0], first, second), strict=True):
+            grades.update([known.get(guess.sight.phrase, "unlabelled")] if guess else [])
+    for name, grades in picks.items():
+        shares = (f"{grade} {grades[grade] / grades.total():.0%}" for grade in sorted(grades))
+        print(f"{name} sight, for {grades.total()} of {len(rows)} photos:", ", ".join(shares))
+    fitted = [fit(np.array(signs, float), truth).round(2).tolist() for truth in np.array(truths).T]
+    print("Best weights:", dict(zip(WEIGHTS, zip(*fitted, strict=True), strict=True)))
 
 
 if __name__ == "__main__":

@@ -11,16 +11,16 @@ from engine.narrator import sights
 from engine.narrator.brief import Brief, Scene
 from engine.narrator.evidence import Guess
 from engine.narrator.notes import Viewing
-from engine.narrator.recognition import Recogniser, choose
+from engine.narrator.recognition import Recogniser, adds_to, choose
 from engine.narrator.sights import Sight, read_sights
 from engine.narrator.topics import Topic, TopicAgent
 from engine.runtime import Runtime
 from engine.story import Shot
 
 
-def guess(phrase, chance, parent=None, breadth=1):
+def guess(phrase, chance, parent=None, point=0.5, direction=0.0):
     sight = Sight((phrase,), parent and parent.sight, 3, 3, 3)
-    return Guess(sight, np.zeros(1), 0.0, breadth, chance, {})
+    return Guess(sight, np.zeros(1), np.array([direction]), chance, point, {})
 
 
 def test_the_tree_says_no_name_or_number():
@@ -35,10 +35,21 @@ def test_a_sight_implies_the_broader_ones():
 
 
 def test_doubt_gives_a_broader_note_or_none():
-    bird = guess("a bird", 0.95, breadth=80)
+    bird = guess("a bird", 0.95, point=0.2)
     assert choose([bird, guess("a puffin", 0.93, bird)], False, set()).sight.phrase == "a puffin"
     assert choose([bird, guess("a puffin", 0.7, bird)], False, set()) is bird
     assert choose([guess("a puffin", 0.4)], False, set()) is None
+
+
+def test_a_second_sight_is_sure_and_of_another_kind():
+    bird = guess("a bird", 0.95)
+    puffin = guess("a puffin", 0.9, bird, direction=1.0)
+    assert adds_to(puffin, guess("the sea", 0.9))
+    assert not adds_to(puffin, guess("the sea", 0.7))
+    assert not adds_to(puffin, guess("the sky", 0.9, point=0.01))
+    assert not adds_to(puffin, guess("a gull", 0.9, bird))
+    assert not adds_to(puffin, guess("a bird feeder", 0.9))
+    assert not adds_to(puffin, guess("wildlife", 0.9, direction=0.6))
 
 
 def test_a_story_does_not_repeat_a_note_needlessly():
