@@ -14,6 +14,7 @@ from engine.narrator.brief import Brief
 from engine.narrator.words import (
     CHEERFUL,
     FUNCTION,
+    GENDERS,
     MUST_BE_GIVEN,
     PRONOUNS,
     TIMES,
@@ -28,6 +29,7 @@ from engine.narrator.words import (
 
 _MIN_FREE_USES = 2
 _MAX_RISK = 0.75
+_MANY_FREE_USES, _MAX_RISK_IF_MANY = 30, 0.85  # "walk" is mostly given, and harmless when it is not
 _CALLBACK_RISK = 0.8  # a thing from an earlier photo is usually not in this one
 _LINK_RISK = 0.1
 _INFLECTION_RISK = 0.7  # "birds" for "a bird"
@@ -117,9 +119,10 @@ def learn_lexicon(stories: Iterable[tuple[Brief, Sequence[str], str]]) -> Lexico
         for word in sorted(ordinary)
         if free[word] >= _MIN_FREE_USES
     }
+    most = {word: _MAX_RISK_IF_MANY for word in risks if free[word] >= _MANY_FREE_USES}
     often = max(_STOCK_SHARE * len(lines), 10)
     return Lexicon(
-        {word: risk for word, risk in risks.items() if risk <= _MAX_RISK},
+        {word: risk for word, risk in risks.items() if risk <= most.get(word, _MAX_RISK)},
         links.linked_words,
         sorted(" ".join(phrase) for phrase, count in turns.items() if count >= often),
     )
@@ -148,6 +151,11 @@ def vocabulary(lexicon: Lexicon, brief: Brief, position: int | None, sober: bool
     exact = set(lower_words(f"{_seen(brief, positions)} {_known(brief, positions)}"))
     risks |= {word: min(risks.get(word, 1.0), _INFLECTION_RISK) for word in given}
     risks |= dict.fromkeys((given & exact) | FUNCTION, 0.0)
+    for pronouns, people in GENDERS:
+        if exact.isdisjoint(pronouns | people):
+            risks = {word: risk for word, risk in risks.items() if word not in pronouns}
+        else:
+            risks |= dict.fromkeys(pronouns, 0.0)
     for word in PRONOUNS | (CHEERFUL - set(map(str.lower, said)) if sober else set()):
         risks.pop(word, None)
     risks |= dict.fromkeys(VOICE_WORDS[brief.voice] - {"i"}, 0.0)
@@ -161,4 +169,5 @@ def vocabulary(lexicon: Lexicon, brief: Brief, position: int | None, sober: bool
     if position is not None:
         for person in brief.scenes[position].people:
             names |= {person, *split_words(person)[:1]}
-    return Vocabulary(risks, frozenset(names - {""}), frozenset(free) - CHEERFUL - PRONOUNS)
+    common = frozenset(free).difference(CHEERFUL, PRONOUNS, *(words for words, _ in GENDERS))
+    return Vocabulary(risks, frozenset(names - {""}), common)

@@ -63,6 +63,10 @@ CHEERFUL = _plural_too("cheerful")
 OCCASIONS = _plural_too("occasions")
 STORAGE = _plural_too("storage")
 VOICE_WORDS = {voice: frozenset(words.split()) for voice, words in _CLASSES["voices"].items()}
+GENDERS = [
+    (frozenset(words.split()), frozenset(people.split()))
+    for words, people in _CLASSES["genders"].items()
+]
 PRONOUNS = frozenset().union(*VOICE_WORDS.values())
 
 

@@ -85,6 +85,21 @@ def test_kinship_needs_a_hint_and_not_just_a_note():
     assert "mother" in vocabulary(Lexicon({}), Brief(scenes, hint="my mother"), 0, False).risks
 
 
+@pytest.mark.parametrize(
+    ("scene", "pronouns"),
+    [
+        (Scene("A smiling man."), {"he", "him"}),
+        (Scene("A bride and groom."), {"he", "him", "she"}),
+        (Scene("Someone smiling.", people=("Robin",)), set()),
+        (Scene("Someone smiling.", caption="her first swim"), {"she"}),
+    ],
+)
+def test_he_or_she_is_never_a_guess(scene, pronouns):
+    lexicon = Lexicon({"him": 0.3}, {"smiling": "he she"})
+    words = vocabulary(lexicon, Brief((scene,)), 0, False)
+    assert {"he", "him", "she"} & (words.risks.keys() | words.common) == pronouns
+
+
 def test_only_words_used_without_support_become_free():
     story = Brief((Scene("A dog."),)), ["Further on Anna and her uncle spotted a dog."], ""
     free = learn_lexicon([story, story]).free_words
