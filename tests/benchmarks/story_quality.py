@@ -35,6 +35,7 @@ METHODS = {
     "no-relevance-critic": Method(relevance_critic=False),
     "no-story-critic": Method(story_critic=False),
 }
+READERS = 3  # each gets another person's story of a sequence, where it has that many
 # Asked for a whole story, the stock model rambles or loops. This did best on the tuning streams.
 STOCK_PROMPT = "Describe this photo in one short sentence."
 
@@ -63,17 +64,17 @@ def outings(folder):
 
 
 def by_people():
-    """The first story of each of vist-mini's sequences, as its author typed it."""
+    """The stories of each of vist-mini's sequences, as their authors typed them."""
     files = {path.stem: path for path in (DATA / "vist-mini" / "images").rglob("*.*")}
     parts = defaultdict(dict)
     for path in sorted((DATA / "vist-mini" / "sis").glob("*.json")):
         for (part,) in json.loads(path.read_bytes())["annotations"]:
             parts[part["story_id"]][part["worker_arranged_photo_order"]] = part
-    stories = {}
+    stories = defaultdict(list)
     for story in parts.values():
         told = [story[i] for i in sorted(story)]
         photos = tuple(files[part["photo_flickr_id"]] for part in told)
-        stories.setdefault(photos, [part["original_text"] for part in told])
+        stories[photos].append([part["original_text"] for part in told])
     return stories
 
 
@@ -120,7 +121,9 @@ def main():
 
     people = {} if options.tuning else by_people()
     streams = outings("trip") if options.tuning else [*people, *outings("albums")]
-    save("people", {photos: {"sentences": told} for photos, told in people.items()})
+    for turn in range(READERS):
+        told = {photos: {"sentences": some[turn % len(some)]} for photos, some in people.items()}
+        save(f"people-{turn + 1}", told)
     runtime = Runtime()
     narrator = load_writer(options.writer, runtime)
     requests = {photos: Request(runtime.embedded([*map(shot_of, photos)])) for photos in streams}
