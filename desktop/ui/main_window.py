@@ -34,6 +34,7 @@ class MainWindow(QMainWindow):
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__()
         self.session, self._theme = session, theme
+        self._must_save = True
         session.setParent(self)
         self.setWindowTitle("Albumtale")
         self.setAcceptDrops(True)
@@ -186,21 +187,21 @@ class MainWindow(QMainWindow):
             remedy = ("Add its folder", lambda: self.session.scan([holder]))
             self.banner.warn(f"Albumtale reads whole folders. That file is in {holder}.", remedy)
 
-    def _quit_regardless(self) -> None:
-        self.session.desk.stuck = False
+    def quit_regardless(self) -> None:
+        self._must_save = False
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.session.desk.stuck:
+        if isinstance(self.page, EventPage):
+            self.page.spread.save_now()
+        if self._must_save and (why := self.session.desk.flush()):
             event.ignore()
-            self.session.desk.save()
-            why = "Your last changes could not be saved. Make room on the disk, and quit again."
             Prompt(
                 self,
                 "Quit without saving?",
-                why,
+                f"Your last changes could not be saved. {why}",
                 verb="Quit",
-                then=self._quit_regardless,
+                then=self.quit_regardless,
                 dangerous=True,
             )
             return
@@ -209,7 +210,7 @@ class MainWindow(QMainWindow):
         )
         for dialog in self.findChildren(QDialog):
             dialog.done(QDialog.DialogCode.Rejected)  # which ends an export that is under way
-        self.hide()  # which also saves what is being typed
+        self.hide()
         self.session.close()
         event.accept()
         self.closed.emit()

@@ -35,7 +35,7 @@ class Desk(QObject):
         self.waiting = 0  # calls that are not yet answered
         self.edits = 0  # changes asked for so far
         self.unsaved: deque[tuple[Callable[[Library], object], Callable[[], object]]] = deque()
-        self.stuck = False  # whether the disk has turned down what is in `unsaved`
+        self._refusal = ""  # of a change from `unsaved`, until the window hears of it
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._look_for_changes)
         self._poll.start()
@@ -65,13 +65,11 @@ class Desk(QObject):
         """Write, even if the window closes first."""
 
         def done(result: T) -> None:
-            self.stuck &= bool(self.unsaved)
             then(result)
             self.changed.emit(True)
 
         def failed(error: Exception) -> None:
             self.failed.emit(str(error), self.save if self.unsaved else None)
-            self.stuck = bool(self.unsaved)
             self.changed.emit(True)
 
         self.edits += 1
@@ -85,6 +83,13 @@ class Desk(QObject):
     def save(self) -> None:
         self.change(self._save)
 
+    def flush(self) -> str:
+        """Wait for what was given to `keep`. Returns why some of it is not saved, or nothing."""
+        if self._closing:
+            return ""
+        error = self.unsaved and self._thread.submit(lambda: self._save(self._library)).exception()
+        return str(error or self._refusal)
+
     def _save(self, library: Library) -> None:
         while self.unsaved:
             write, then = self.unsaved[0]
@@ -92,7 +97,9 @@ class Desk(QObject):
                 write(library)
             except Exception as error:
                 if not isinstance(error.__cause__, sqlite3.Error | OSError):
+                    self._refusal = str(error)
                     self.unsaved.popleft()  # refused for what it is, so waiting cannot help
+                    self._courier.post(setattr, self, "_refusal", "")
                 raise
             self.unsaved.popleft()
             self._courier.post(then)

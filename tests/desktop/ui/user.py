@@ -29,8 +29,7 @@ class User:
 
     def quit(self):
         if self.window:
-            self.session.desk.stuck = False
-            self.window.close()
+            self.window.quit_regardless()
             self.window.deleteLater()
             self.window = None
             QTest.qWait(1)
