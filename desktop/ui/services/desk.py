@@ -17,6 +17,7 @@ from desktop.ui.services.courier import Courier
 from engine.errors import AlbumtaleError
 
 T = TypeVar("T")
+Then = Callable[[], object]
 EXPECTED_ERRORS = (AlbumtaleError, OSError, sqlite3.Error)
 _POLL_MS = 300
 
@@ -34,7 +35,7 @@ class Desk(QObject):
         self._seen: object = None
         self.waiting = 0  # calls that are not yet answered
         self.edits = 0  # changes asked for so far
-        self.unsaved: deque[tuple[Callable[[Library], object], Callable[[], object]]] = deque()
+        self.unsaved: deque[tuple[Callable[[Library], object], Then, Then]] = deque()
         self._refusal = ""  # of a change from `unsaved`, until the window hears of it
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._look_for_changes)
@@ -75,9 +76,11 @@ class Desk(QObject):
         self.edits += 1
         self._submit(write, done, failed)
 
-    def keep(self, write: Callable[[Library], object], then: Callable[[], object]) -> None:
+    def keep(
+        self, write: Callable[[Library], object], then: Then, refused: Then = lambda: None
+    ) -> None:
         """As `change`, but while the disk is full or locked it waits in `unsaved`, in order."""
-        self.unsaved.append((write, then))
+        self.unsaved.append((write, then, refused))
         self.save()
 
     def save(self) -> None:
@@ -92,7 +95,7 @@ class Desk(QObject):
 
     def _save(self, library: Library) -> None:
         while self.unsaved:
-            write, then = self.unsaved[0]
+            write, then, refused = self.unsaved[0]
             try:
                 write(library)
             except Exception as error:
@@ -100,6 +103,7 @@ class Desk(QObject):
                     self._refusal = str(error)
                     self.unsaved.popleft()  # refused for what it is, so waiting cannot help
                     self._courier.post(setattr, self, "_refusal", "")
+                    self._courier.post(refused)
                 raise
             self.unsaved.popleft()
             self._courier.post(then)
