@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from desktop.library.records import Photo
@@ -21,6 +21,8 @@ _BLANK = Tale(0, "", False, (), "", False, "")
 
 
 class Editor(QObject):
+    acting = Signal()  # on the story, so what is being typed must reach `type` now
+
     def __init__(self, session: Session, page: QWidget) -> None:
         super().__init__(page)
         self._session, self._page = session, page
@@ -39,11 +41,13 @@ class Editor(QObject):
         for job in scribe.jobs(story_id):
             if job.replace_own and job.only_photo in (None, photo_id):
                 self._session.models.cancel(job)  # leave to replace was for the earlier words
+        self.tale = self.tale.with_typed(photo_id, text)
         step = steps.typed(story_id, photo_id, text)
         self._session.history.do("Typing", step, saved, story=story_id, run=run)
 
     def rewrite(self, only_photo: int | None = None, *, replace_own: bool = False) -> None:
         """Have the story or one sentence written again, as a step that can be undone."""
+        self.acting.emit()
         story_id, session = self.tale.id, self._session
         if only_photo is None:
             session.scribe.stop(story_id)
@@ -71,6 +75,7 @@ class Editor(QObject):
         session.desk.ask(lambda lib: [each.id for each in lib.stories.versions(story_id)], begin)
 
     def rewrite_sentence(self, photo_id: int) -> None:
+        self.acting.emit()
         own = any(line.own and line.photo.id == photo_id for line in self.tale.lines)
         self.rewrite(photo_id, replace_own=own)
 

@@ -1,7 +1,9 @@
 """The actions on the open story: for its buttons, its keys and the menu bar."""
 
+from collections.abc import Callable
 from pathlib import Path
 
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
 from desktop.library.records import Version
@@ -34,17 +36,17 @@ class StoryMenu(QMenu):
     def __init__(self, session: Session, editor: Editor, page: QWidget) -> None:
         super().__init__(page)
         self._session, self._editor, self._page = session, editor, page
-        self.play = action(page, "Play as a slideshow", self._play, "F5")
-        self.take = action(page, "Another take", self._take, "Ctrl+R")
-        self.hint = action(page, "Give a hint…", editor.ask_hint, "Ctrl+I")
-        self.replace = action(page, "Rewrite everything, my words too…", editor.rewrite_all)
-        self.add = action(page, "Add a photo…", editor.add)
-        self.versions = action(page, "Earlier versions…", self._versions)
-        self.approve = action(page, "Approved", editor.approve)
+        self.play = self._action("Play as a slideshow", self._play, "F5")
+        self.take = self._action("Another take", self._take, "Ctrl+R")
+        self.hint = self._action("Give a hint…", editor.ask_hint, "Ctrl+I")
+        self.replace = self._action("Rewrite everything, my words too…", editor.rewrite_all)
+        self.add = self._action("Add a photo…", editor.add)
+        self.versions = self._action("Earlier versions…", self._versions)
+        self.approve = self._action("Approved", editor.approve)
         self.approve.setCheckable(True)
-        self.copy = action(page, "Copy as text", editor.copy, "Ctrl+Shift+C")
-        self.export = action(page, "Export the story…", self._export, "Ctrl+E")
-        self.delete = action(page, "Delete the story", editor.delete)
+        self.copy = self._action("Copy as text", editor.copy, "Ctrl+Shift+C")
+        self.export = self._action("Export the story…", self._export, "Ctrl+E")
+        self.delete = self._action("Delete the story", editor.delete)
         self.addActions([self.play, self.take, self.hint])
         self.voice, self.writer = self.addMenu("Voice"), self.addMenu("Writer")
         self.voice.aboutToShow.connect(lambda: self._offer(self.voice, "voice", VOICE_NAMES))
@@ -69,6 +71,13 @@ class StoryMenu(QMenu):
         self.replace.setEnabled(tale.has_own_words)
         self.add.setEnabled(0 < len(tale.lines) < MAX_PHOTOS)
         self.approve.setChecked(tale.approved)
+
+    def _action(self, text: str, do: Callable[[], object], *keys: str) -> QAction:
+        def act() -> None:
+            self._editor.acting.emit()
+            do()
+
+        return action(self._page, text, act, *keys)
 
     def _offer(self, menu: QMenu, preference: str, names: dict[str, str]) -> None:
         chosen = self._session.preferences[preference]

@@ -1,6 +1,6 @@
 """All that an event's page shows, read in one go on the desk's thread."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from desktop import wording
 from desktop.library import Library
@@ -39,6 +39,18 @@ class Tale:
     @property
     def has_own_words(self) -> bool:
         return self.own_title or any(line.own for line in self.lines)
+
+    def with_typed(self, photo_id: int | None, text: str) -> "Tale":
+        """As it will be read once this sentence, or with no photo this title, is saved."""
+        if photo_id is None:
+            return self if text == self.title else replace(self, title=text, own_title=bool(text))
+        lines = (
+            Sentence(line.photo, text, bool(text))
+            if line.photo.id == photo_id and line.text != text
+            else line
+            for line in self.lines
+        )
+        return replace(self, lines=tuple(lines))
 
 
 @dataclass(frozen=True)

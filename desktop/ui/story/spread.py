@@ -38,6 +38,7 @@ class Spread(QScrollArea):
         self.title = self._prose("Title", None)
         self.add = Button("Add a photo", editor.add, glyph="plus", look="quiet")
         self.add.setParent(self._paper)
+        editor.acting.connect(self.save_now)
 
     def save_now(self) -> None:
         for edit in (self.title, *self.sentences.values()):

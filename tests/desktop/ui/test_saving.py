@@ -7,8 +7,9 @@ from PySide6.QtTest import QTest
 
 from desktop.library.stories import Stories
 from desktop.library.values import MAX_NAME_LENGTH
+from desktop.ui.story.slideshow import Slideshow
 from engine.errors import AlbumtaleError
-from tests.desktop.ui.test_story import stored
+from tests.desktop.ui.test_story import stored, take
 
 TOO_LONG = "x" * (MAX_NAME_LENGTH + 1)
 
@@ -51,3 +52,27 @@ def test_words_refused_at_the_last_save_keep_the_window_open(reader):
     assert "A title takes up to" in reader.texts(reader.dialog)
     reader.click("Cancel")
     assert reader.window.close()
+
+
+def test_the_slideshow_has_the_words_just_typed(reader):
+    begin_typing(reader, reader.spread.title, "Our day")
+    reader.press("F5")
+    show = reader.window.findChild(Slideshow)
+    text = show.text
+    show.close()
+    assert text == "Our day"
+
+
+def test_a_rewrite_is_told_the_words_just_typed(reader, worker):
+    begin_typing(reader, reader.sentence(0), "Mine.")
+    reader.menu("Story", "Voice", "I went…")  # which leaves the focus alone, as on macOS
+    assert worker.requests[-1].keep == {0: "Mine."}
+
+
+def test_a_sentence_just_typed_is_rewritten_as_the_users_own(reader):
+    reader.sentence(0).insertPlainText("Mine. ")
+    reader.plate(0).rewrite.trigger()
+    reader.rest()
+    assert reader.story()[1] == take(2)[1]
+    reader.click("Undo")
+    assert "Mine." in reader.story()[1]
