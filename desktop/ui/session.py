@@ -166,11 +166,12 @@ class Session(QObject):
     def _backlog_stalled(self, message: str) -> None:
         self.warned.emit(f"Writing is paused. {message}", ("Try again", self.backlog.start))
 
-    def _backlog_completed(self, written: int, failures: list[str]) -> None:
+    def _backlog_completed(self, written: int, unwritten: int, failures: list[str]) -> None:
         if failures:
             stories = wording.count(len(failures), "story", "stories")
             retry = ("Try again", self.backlog.start)
             self.warned.emit(f"{stories} could not be written. {failures[-1]}", retry)
         else:
             new = f"Wrote {wording.count(written, 'story', 'stories')}. " if written else ""
-            self.told.emit(f"{new}All your stories are written.", None)
+            left = f"That leaves {wording.count(unwritten, 'story', 'stories')} unwritten."
+            self.told.emit(new + (left if unwritten else "All your stories are written."), None)

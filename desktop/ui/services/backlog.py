@@ -18,7 +18,7 @@ _FAILURES_TO_PAUSE = 3  # in a row: fewer is one story's trouble, not the writer
 class Backlog(QObject):
     progressed = Signal()
     stalled = Signal(str)
-    completed = Signal(int, list)  # how many were written, and why each of the rest was not
+    completed = Signal(int, int, list)  # how many were written and were not, and each failure
 
     def __init__(
         self, desk: Desk, models: Models, scribe: Scribe, preferences: Preferences
@@ -78,7 +78,7 @@ class Backlog(QObject):
             elif not waiting and not self.held:
                 written = self.written
                 self.cancel()
-                self.completed.emit(written, self._failures)
+                self.completed.emit(written, len(unwritten), self._failures)
         self.progressed.emit()
 
     def _time(self, notice: Notice) -> None:

@@ -54,3 +54,15 @@ def test_a_worker_that_keeps_failing_pauses_it(user, worker):
     worker.failure = None
     user.click("Try again")
     user.until(lambda: len(user.library.stories.ids()) == 3)
+
+
+def test_a_story_that_was_stopped_is_not_called_written(user, worker):
+    worker.held = True
+    user.click("Write all stories")
+    user.click_tile(0)
+    user.click("Stop")
+    while worker.queue:
+        worker.run()
+        user.rest()
+    assert len(user.library.streams.unwritten()) == 1
+    assert user.message == "Wrote 2 stories. That leaves 1 story unwritten."
