@@ -94,9 +94,12 @@ def _erase(store: Store, photo_ids: Sequence[int]) -> None:
     events = refresh_around(store, [*photo_ids, *removed], regroup=True)
     streams = store.column(f"SELECT DISTINCT stream_id FROM lines WHERE photo_id IN {IDS}", photos)
     store.run(f"DELETE FROM photos WHERE id IN {IDS}", photos)
+    # A backup's stand-in for a photo is in no folder, so it must not keep a story alive.
     store.run(
-        f"""DELETE FROM streams WHERE id IN {IDS}
-        AND NOT EXISTS (SELECT 1 FROM lines WHERE stream_id = streams.id AND position NOT NULL)""",
+        f"""DELETE FROM streams WHERE id IN {IDS} AND NOT EXISTS (
+            SELECT 1 FROM lines JOIN photos ON photos.id = photo_id
+            WHERE stream_id = streams.id AND position NOT NULL AND path != x''
+        )""",
         ids(streams),
     )
     refresh_events(store, events)

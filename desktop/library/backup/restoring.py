@@ -66,11 +66,10 @@ def _restore(store: Store, document: Document) -> RestoreReport:
         _restore_event(store, record, photos)
     for record in document["trips"]:
         _restore_trip(store, pick(record, fields.TRIP), photos)
-    for record in document["stories"]:
-        restore_story(store, record, photos)
+    _restore_stories(store, document["stories"], photos)
     refresh_events(store, left)
     refresh_around(store, photos.values(), regroup=True)
-    sql = f"SELECT count(*) FROM photos WHERE id IN {IDS} AND state = 'deleted'"
+    sql = f"SELECT count(*) FROM photos WHERE id IN {IDS} AND state = 'deleted' AND path != x''"
     return RestoreReport(
         stories=sum(
             bool(story["told"] and not story["dismissed"]) for story in document["stories"]
@@ -82,6 +81,22 @@ def _restore(store: Store, document: Document) -> RestoreReport:
 
 def _fill(store: Store, table: str, here: Row, values: Document) -> None:
     store.update(table, here["id"], {k: v for k, v in values.items() if v and not here[k]})
+
+
+def _restore_stories(store: Store, stories: list[Document], photos: Photos) -> None:
+    """0.1.0 left out the photos that only a version had. One without a path stands in for each."""
+    versions = (version for story in stories for version in story["versions"])
+    unlisted = {line["photo_id"] for old in versions for line in old["lines"]} - photos.keys()
+    unlisted -= {line["photo_id"] for story in stories for line in story["lines"]}  # real damage
+    stand_ins = {key: store.insert("photos", {"state": "deleted"}) for key in unlisted}
+    all_photos = {**photos, **stand_ins}
+    for story in stories:
+        restore_story(store, story, all_photos)
+    store.run(
+        f"""DELETE FROM photos WHERE id IN {IDS}
+        AND NOT EXISTS (SELECT 1 FROM version_lines WHERE photo_id = photos.id)""",
+        ids(stand_ins.values()),
+    )
 
 
 def _restore_folders(store: Store, document: Document) -> None:

@@ -1,6 +1,7 @@
 import json
 import shutil
 from datetime import date, datetime
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -244,3 +245,23 @@ def test_a_restored_date_is_hidden_by_the_rules_here(library, story, root, new, 
     new.hiding.hide_dates(date(1999, 1, 1), date(1999, 1, 1))
     new.backups.restore(tmp_path / "backup.json")
     assert [photo.path.name for photo in new.photos.hidden()] == ["p00.jpg"]
+
+
+def test_a_backup_that_0_1_0_made_of_two_merged_histories_restores(library, tmp_path):
+    """One of its versions has a sentence for a photo that the file does not list."""
+    merged = Path(__file__).parents[1] / "schema" / "backup_1_merged.json"
+    for _ in range(2):
+        assert library.backups.restore(merged).waiting == 5
+    library.backups.save(again := tmp_path / "again.json")
+    assert library._store.value("SELECT count(*) FROM photos") == 6
+    with Library.open(tmp_path / "third") as third:
+        assert third.backups.restore(again).waiting == 5
+        for each in (library, third):
+            (story,) = each.stories.each(with_deleted=True)
+            assert story.title == "Later" and "My own words." in words(story)
+            old = next(v for v in each.stories.versions(story.id) if "One more." in v.sentences)
+            each.stories.revert(story.id, old.id)
+            assert "One more." in words(each.stories.get(story.id, with_deleted=True))
+            assert each.health().problems == ()
+            each.folders.forget(story.sentences[0].photo.path.parent)
+            assert each.stories.ids(with_deleted=True) == []
