@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from desktop.library.search.query import When, words_of
+from desktop.library.search.query import PLAIN_LETTERS, When, words_of
 from desktop.library.store import IDS, Store, ids
 from desktop.library.values import to_seconds, to_time
 
@@ -76,11 +76,13 @@ class Matches:
     ) -> tuple[np.ndarray, np.ndarray]:
         """The photos whose own text or sentence has it, and those plus all under such a title."""
         phrase = " ".join(words)
+        spellings = self._spellings(phrase)
         if phrase.isascii() or all(c < "\u0e00" or "\u1e00" <= c < "\u2000" for c in phrase):
-            condition, value = "words MATCH ?", f'"{phrase}"{"*" if prefix else ""}'
+            condition = "words MATCH ?"
+            values = [" OR ".join(f'"{each}"{"*" if prefix else ""}' for each in spellings)]
         else:  # the index cannot split scripts that are written without spaces, nor see emoji
-            condition, value = "instr(text, ?)", phrase
-        rows = self._ids(f"rowid AS found FROM words WHERE {condition}", value)
+            condition, values = " OR ".join(["instr(text, ?)"] * len(spellings)), spellings
+        rows = self._ids(f"rowid AS found FROM words WHERE {condition}", *values)
         keys, kinds = np.divmod(rows, _KINDS)
         direct, titled = self.nothing(), self.nothing()
         direct[keys[kinds == 0]] = True
@@ -98,6 +100,23 @@ class Matches:
             return order[mask[order]][:limit].tolist()
         sql = f"SELECT id FROM photos WHERE id IN {IDS} ORDER BY moment DESC, path LIMIT ?"
         return self._store.column(sql, ids(wanted), limit)
+
+    def _spellings(self, phrase: str) -> list[str]:
+        """The folded phrase, and the ways that the index may have it: "tromso", "tromsø".
+
+        A letter is put back only where some text begins that way, so the spellings stay few.
+        Stemming cannot hide such a beginning, since it takes off only plain letters.
+        """
+        beginnings = {"": 0}  # each ends in such a letter, and stands for this much of the phrase
+        sql = "SELECT 1 FROM words WHERE words MATCH ? LIMIT 1"
+        for at in range(len(phrase)):
+            for letter, plain in PLAIN_LETTERS.items():
+                if phrase.startswith(plain, at):
+                    for start, end in list(beginnings.items()):
+                        longer = start + phrase[end:at] + letter
+                        if end <= at and self._store.value(sql, f'"{longer}"*'):
+                            beginnings[longer] = at + len(plain)
+        return [start + phrase[end:] for start, end in beginnings.items()]
 
     def _mask(self, selection: str, *parameters: object) -> np.ndarray:
         mask = self.nothing()

@@ -7,6 +7,13 @@ from dataclasses import dataclass
 
 MAX_QUERY_LENGTH = 1000
 
+# Letters that the index keeps as they are, and how each is typed on a keyboard without it.
+PLAIN_LETTERS = {
+    **{"ø": "o", "ǿ": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ŧ": "t", "ı": "i"},
+    **{"ß": "ss", "æ": "ae", "ǽ": "ae", "ǣ": "ae", "œ": "oe", "þ": "th"},
+}
+_TO_PLAIN = str.maketrans(PLAIN_LETTERS)
+
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july"),
     *("august", "september", "october", "november", "december"),
@@ -58,8 +65,9 @@ class Query:
 
 
 def fold(text: str) -> str:
-    """Lower case, without accents on Latin letters, and with single spaces."""
-    plain = re.sub(r"(?<=[a-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFKD", text.lower()))
+    """Lower case, with plain Latin letters, and with single spaces."""
+    letters = unicodedata.normalize("NFKD", text.lower()).translate(_TO_PLAIN)
+    plain = re.sub(r"(?<=[a-z])[\u0300-\u036f]+", "", letters)
     return " ".join(unicodedata.normalize("NFC", plain).split())
 
 

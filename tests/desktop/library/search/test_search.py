@@ -104,3 +104,39 @@ def test_any_text_is_only_text(find):
 def test_may_and_march_are_words_unless_they_must_be_months():
     assert parse("a march for peace", ()).dates == ()
     assert parse("roses in May", ()).dates == (When(None, 5, None),)
+
+
+def test_letters_with_strokes_and_joined_letters_match_their_plain_spelling(library, root):
+    names = {
+        "Łódź": "lodz",
+        "Đà Nẵng": "da nang",
+        "Große Straße": "grosse strasse",
+        "Ærøskøbing": "aeroskobing",
+        "Diyarbakır": "diyarbakir",
+        "Þórsmörk": "thorsmork",
+        "Sacré-Cœur": "sacre coeur",
+    }
+    for number, name in enumerate(names):
+        make_photo(root / f"{number}.jpg", f"2020-02-02 10:0{number}", caption=name)
+    make_photo(root / "north.jpg", "2021-02-02 10:00", position=(69.65, 18.96))
+    library.scan([root])
+    for name, plain in names.items():
+        for text in (name, name.upper(), plain, plain[:-1]):
+            assert [photo.caption for photo in library.search(text)] == [name], text
+    assert [photo.place for photo in library.search("tromso")] == ["Tromsø"]
+    assert not library.search_needs_meaning("tromso")
+
+
+def test_any_mix_of_spellings_finds_any_other(library, story):
+    pairs = ["ø o", "Ø o", "ǿ o", "ł l", "Đ d", "ð d", "ß ss", "ẞ ss", "æ ae", "ı i", "s s", "e e"]
+    letter = st.sampled_from([pair.split() for pair in [*pairs, "ing ing"]])
+
+    @given(st.lists(letter.flatmap(st.permutations), min_size=1, max_size=8))
+    def check(letters):
+        written, typed = ("q" + "".join(side) for side in zip(*letters, strict=True))
+        library.stories.edit(story.id, title=written)
+        assert len(library.search(typed)) == 5
+
+    check()
+    library.stories.edit(story.id, title="ø" * 40)
+    assert len(library.search("o" * 40)) == 5
