@@ -5,9 +5,17 @@ from collections import Counter
 from pathlib import Path
 
 from desktop.library.records import Folder, Skipped
+from desktop.library.spelling import respelled
 from desktop.library.store import Store
 from desktop.library.values import below, to_path, within
 from engine.errors import AlbumtaleError
+
+_PATH_COLUMNS = (
+    ("files", "path"),
+    ("folders", "path"),
+    ("hide_rules", "folder"),
+    ("photos", "folder"),
+)
 
 
 class Boundaries:
@@ -29,21 +37,28 @@ class Boundaries:
 
 
 def stored_path(store: Store, path: Path) -> bytes | None:
-    """How the library spells a file or folder that it knows, whichever links lead to it.
+    """How the library spells a file or folder that it knows, through any links and in any case.
 
     Added folders are stored resolved, and links inside them as they were walked.
     """
     path = Path(os.path.abspath(path))
     for start in (path, *path.parents):
-        spelling = os.fsencode(Path(os.path.realpath(start)) / path.relative_to(start))
-        for table, column in (("files", "path"), ("folders", "path"), ("hide_rules", "folder")):
-            sql = f"SELECT 1 FROM {table} WHERE {column} = ? OR {column} BETWEEN ? AND ? LIMIT 1"
-            if store.value(sql, spelling, *below(spelling)):
-                return spelling
-        sql = "SELECT 1 FROM photos WHERE folder = ? OR folder BETWEEN ? AND ? LIMIT 1"
-        if store.value(sql, spelling, *below(spelling)):
+        typed = Path(os.path.realpath(start)) / path.relative_to(start)
+        if _knows(store, spelling := os.fsencode(typed)):
+            return spelling
+        if _knows(store, spelling := respelled(store, typed)):
             return spelling
     return None
+
+
+def new_path(store: Store, path: Path) -> bytes:
+    """How the library will spell a folder that it does not know yet."""
+    return respelled(store, Path(os.path.realpath(path)))
+
+
+def _knows(store: Store, path: bytes) -> bool:
+    sql = "SELECT 1 FROM {0} WHERE {1} = ? OR {1} BETWEEN ? AND ? LIMIT 1"
+    return any(store.value(sql.format(*column), path, *below(path)) for column in _PATH_COLUMNS)
 
 
 class Folders:
@@ -54,7 +69,7 @@ class Folders:
         """Note a folder for the next scan, and return the added folder that covers it."""
         store = self._store
         with store.editing():
-            folder = stored_path(store, path) or os.fsencode(os.path.realpath(path))
+            folder = stored_path(store, path) or new_path(store, path)
             if folder not in Boundaries(store).roots and not os.path.isdir(folder):
                 problem = "is a file, not a folder" if path.exists() else "does not exist"
                 raise AlbumtaleError(f"{path} {problem}.")

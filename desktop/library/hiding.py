@@ -1,13 +1,13 @@
 """Hiding photos, folders and ranges of days. It all comes down to one flag, `photos.hidden`."""
 
-import os
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time
 from pathlib import Path
 
-from desktop.library.folders import stored_path
+from desktop.library.folders import new_path, stored_path
 from desktop.library.records import HideRule
 from desktop.library.regrouping import restream
+from desktop.library.spelling import respelled
 from desktop.library.store import IDS, Row, Store, ids
 from desktop.library.summaries import refresh_around
 from desktop.library.values import below, to_path, to_seconds
@@ -45,6 +45,20 @@ def update_flags(store: Store, photo_ids: Iterable[int]) -> list[int]:
     )
     store.run(f"UPDATE photos SET hidden = NOT hidden WHERE id IN {IDS}", ids(changed))
     return refresh_around(store, changed)
+
+
+def respell_rules(store: Store) -> None:
+    """Mend the rules whose folder is in another letter case than a scan finds it in."""
+    for old, folder in store.rows("SELECT id, folder FROM hide_rules WHERE folder NOT NULL"):
+        if (spelling := respelled(store, to_path(folder))) == folder:
+            continue
+        with store.writing():
+            store.run("UPDATE OR IGNORE hide_rules SET folder = ? WHERE id = ?", spelling, old)
+            if (new := add_rule(store, folder=spelling)) != old:
+                store.run("UPDATE OR IGNORE hidings SET rule_id = ? WHERE rule_id = ?", new, old)
+                store.run("DELETE FROM hide_rules WHERE id = ?", old)
+            caught = store.column("SELECT photo_id FROM hidings WHERE rule_id = ?", new)
+            restream(store, update_flags(store, caught))
 
 
 def _catch(store: Store, rule: Row, among: Sequence[int] | None = None) -> None:
@@ -88,11 +102,12 @@ class Hiding:
             raise AlbumtaleError(f"The range of dates ends ({last}) before it begins ({first}).")
         self._hide([{"first": first.isoformat(), "last": last.isoformat()}])
 
-    def hide_path(self, path: Path) -> None:
-        """A photo, or a folder with all that it holds now and later."""
+    def hide_path(self, path: Path) -> bool:
+        """A photo, or a folder with all that it holds now and later. False if it holds none yet."""
         with self._store.editing():
             stored, photo_id = self._resolve(path)
             self._hide([{"photo_id": photo_id} if photo_id else {"folder": stored}])
+            return bool(photo_id or self._store.value(_IN_FOLDER, stored, *below(stored) * 2))
 
     def unhide_photos(self, photo_ids: Sequence[int]) -> None:
         """Show them again, as exceptions to any folder or dates that hide them."""
@@ -167,10 +182,12 @@ class Hiding:
 
     def _resolve(self, path: Path) -> tuple[bytes, int | None]:
         """The path as stored, and its photo if it is a photo's."""
+        if path.is_dir():  # a rule in the wrong case must not answer for it
+            respell_rules(self._store)
         stored = stored_path(self._store, path)
         if stored is None:
             if not path.is_dir():
                 problem = "is not a photo in the library" if path.exists() else "does not exist"
                 raise AlbumtaleError(f"{path} {problem}.")
-            stored = os.fsencode(path.resolve())
+            stored = new_path(self._store, path)
         return stored, self._store.value("SELECT photo_id FROM files WHERE path = ?", stored)

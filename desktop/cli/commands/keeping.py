@@ -45,7 +45,13 @@ def _apply(
 @pass_app
 def hide(app: App, paths: tuple[Path, ...], dates: _Dates) -> None:
     """Keep photos, folders or days out of browsing, search, stories, exports and learning."""
-    _apply(app, paths, dates, app.library.hiding.hide_path, app.library.hiding.hide_dates)
+
+    def hide_path(path: Path) -> None:
+        if not app.library.hiding.hide_path(path):
+            note = "holds no photo of the library. Any that a scan finds there will be hidden."
+            click.echo(f"{click.format_filename(path)} {note}", err=True)
+
+    _apply(app, paths, dates, hide_path, app.library.hiding.hide_dates)
 
 
 @click.command()

@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 
 from desktop.library.backup.rotation import rotate
 from desktop.library.folders import Boundaries, Folders
+from desktop.library.hiding import respell_rules
 from desktop.library.photos import Photos
 from desktop.library.records import ScanProgress, ScanReport
 from desktop.library.regrouping import regroup
@@ -37,6 +38,7 @@ def scan(store: Store, folders: Sequence[Path], on_progress: OnProgress) -> Scan
             for root in Boundaries(store).roots
             if not given or any(within(root, folder) for folder in given)
         ]
+        respell_rules(store)
         catalogue = Catalogue(store, roots, advance)
         catalogue.run()
     advance.catch_up()

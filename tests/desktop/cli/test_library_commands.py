@@ -123,3 +123,9 @@ def test_a_quick_scan_loads_no_model_and_no_window(album):
         "sys.exit(bool({'torch', 'PySide6'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+def test_hiding_a_folder_without_photos_says_so(cli, album, tmp_path):
+    (empty := tmp_path / "empty").mkdir()
+    assert f"{empty} holds no photo" in cli.run("hide", empty).stderr
+    assert cli.run("hide", album[0].parent).stderr == cli.run("hide", album[0]).stderr == ""
