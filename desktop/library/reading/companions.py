@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from desktop.library.reading.found import PhotoFile
+from desktop.library.reading.names import from_onedrive
 from engine.photo.opening import RAW_SUFFIXES
 
 _SIDECAR_READING = "2"  # raised when sidecars come to mean more, so that a rescan reads them again
+_ONEDRIVE_READING = "utc"  # does the same for photos stored without the date in their name
 # Google Photos in its languages, Lightroom, Samsung and Pixel phones.
 _EDIT_MARK = re.compile(
     r"(?:[-_ ]\(?(?:edit|edited|effects|bearbeitet|modifié|editado|editat|ha editado|modificato"
@@ -110,6 +112,7 @@ class Listing:
         albums = self._albums if takeout else []
         stamps = [part.stamp for part in (file, xmp, takeout, *albums) if part]
         stamps += [_SIDECAR_READING] * bool(xmp or takeout)
+        stamps += [_ONEDRIVE_READING] * from_onedrive(file.stem)
         return PhotoFile(
             self.folder / file.name,
             file.size,

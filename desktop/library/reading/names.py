@@ -22,6 +22,7 @@ _TELEGRAM_EXPORT = re.compile(rf"@(?P<day>\d\d)-(?P<month>\d\d)-(?P<year>\d{{4}}
 _MILLISECONDS = re.compile(r"(?:fb_img_|mmexport|wx_camera_|img_)?(1[2-9]\d{8})\d{3}")
 # Downloads are often named by a hash or a UUID, in which eight digits can pass for a day.
 _RANDOM = re.compile(r"(?=[\d-]*[a-f])[\da-f-]{24,}|\d+_\d{9,}_.*")
+_ONEDRIVE = re.compile(r"(?<!\d)\d{8}_\d{9}_ios")
 _SCREENSHOT = re.compile(
     r"screen[-_ ]?(shot|cap)|bildschirmfoto|capture d.(é|e\u0301?)cran|captura de (pantalla|tela)"
     r"|schermata|schermafbeelding|skärmavbild|zrzut ekranu|снимок экрана|スクリーンショット"
@@ -34,7 +35,7 @@ def stamp_from_name(stem: str) -> Stamp | None:
     if since_epoch := _MILLISECONDS.fullmatch(stem):
         return stamp_from_epoch(int(since_epoch[1]))
     parts = _TELEGRAM_EXPORT.search(stem) or _YEAR_FIRST.search(stem)
-    if not parts or _RANDOM.fullmatch(stem):
+    if not parts or (_RANDOM.fullmatch(stem) and not from_onedrive(stem)):
         return None
     try:
         day = datetime(int(parts["year"]), int(parts["month"]), int(parts["day"]), 12)
@@ -44,9 +45,14 @@ def stamp_from_name(stem: str) -> Stamp | None:
     if hour > 23 or int(parts["minute"]) > 59 or int(parts["second"]) > 59:
         return plausible(Stamp(day, day_only=True))
     time = day.replace(hour=hour, minute=int(parts["minute"]), second=int(parts["second"]))
-    if stem.startswith("pxl_"):  # Pixel phones name their files in UTC.
+    if stem.startswith("pxl_") or from_onedrive(stem):  # Pixel phones and OneDrive use UTC.
         return plausible(Stamp(time.replace(tzinfo=UTC), universal=True))
     return plausible(Stamp(time))
+
+
+def from_onedrive(stem: str) -> bool:
+    """Named by OneDrive's camera upload on an iPhone. `stem` is in lower case."""
+    return bool(_ONEDRIVE.search(stem))
 
 
 def named_as_screenshot(path: Path) -> bool:

@@ -145,3 +145,28 @@ def test_an_edited_copy_keeps_the_date_of_its_own_sidecar(tmp_path, read):
     edited.with_suffix(".xmp").write_bytes(xmp(taken="1955-06-07T08:09:10"))
     assert read(edited).taken == Taken(at("1955-06-07T08:09:10"), None, "sidecar")
     assert read(edited).shot == read(original).shot
+
+
+@pytest.mark.parametrize("name", ["20190704_183012345_iOS.jpg", "20190704_183012000_iOS 1.jpg"])
+def test_a_onedrive_name_is_in_utc(tmp_path, read, name):
+    path = make_photo(tmp_path / name, position=TOKYO)
+    assert read(path).taken == Taken(at("2019-07-05T03:30:12"), 540, "name")
+
+
+def test_a_download_s_numbers_are_no_date():
+    assert stamp_from_name("20190704_183012345_1234567890_n") is None
+
+
+def test_a_onedrive_photo_that_was_scanned_without_its_date_is_read_again(
+    library, root, monkeypatch
+):
+    make_photo(root / "20190704_183012345_iOS.jpg", position=TOKYO)
+    make_photo(root / "plain.jpg", "2020-02-02T10:00:00")
+    with monkeypatch.context() as earlier:
+        earlier.setattr("desktop.library.reading.metadata.stamp_from_name", lambda stem: None)
+        earlier.setattr("desktop.library.reading.companions.from_onedrive", lambda stem: False)
+        library.scan([root])
+    before = {photo.id for photo in library.photos.each()}
+    assert library.scan().changed == 1
+    assert {photo.id for photo in library.photos.each()} == before
+    assert next(iter(library.photos.each())).taken == at("2019-07-05T03:30:12")
