@@ -67,8 +67,10 @@ class Writer(Protocol):
 
     at_once: int  # how many requests `write_all` is best given
 
-    def write_all(self, requests: Sequence[Request]) -> list[Telling]:
-        """Sooner than one by one, if the writer can."""
+    def write_all(
+        self, requests: Sequence[Request], on_step: Callable[[], None] = ...
+    ) -> list[Telling]:
+        """Sooner than one by one, if the writer can. `on_step` may raise to cancel."""
 
     def write(self, request: Request, on_draft: OnDraft = ...) -> Telling:
         """Write the story, passing each draft to `on_draft`, which may raise to cancel."""

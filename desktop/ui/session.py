@@ -156,7 +156,7 @@ class Session(QObject):
     def _story_ended(self, outcome: Outcome) -> None:
         if isinstance(outcome, Finished):
             self.desk.changed.emit(True)
-        elif isinstance(outcome, Failed) and not self.scribe.is_behind(outcome.job):
+        elif isinstance(outcome, Failed):
             job = cast(WriteStory, outcome.job)
             self.warned.emit(outcome.message, ("Try again", lambda: self.scribe.retry(job)))
 

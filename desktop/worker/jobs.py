@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
+from inspect import signature
 from typing import TYPE_CHECKING
 
 from PIL import Image
 
 from desktop.library import Library
 from desktop.worker.folder_names import folder_hint
-from desktop.worker.messages import Query, WriteStory
+from desktop.worker.messages import Query, WriteMissing, WriteStory
 from engine.clutter import ClutterDetector
 from engine.errors import AlbumtaleError
 from engine.photo import UnreadablePhoto, load_photo
@@ -73,15 +74,38 @@ def write_story(
 
 
 def write_stories(
-    library: Library, runtime: "Runtime", writer: Writer, jobs: Sequence[WriteStory]
+    library: Library,
+    runtime: "Runtime",
+    writer: Writer,
+    jobs: Sequence[WriteStory],
+    on_step: Callable[[], None] | None = None,
 ) -> list[int]:
     """Likewise for several at once. If one cannot be written, none is stored."""
     with ExitStack() as pins:
         for job in jobs:
             pins.enter_context(library.streams.pinned(job.stream_id))
         requests, photo_ids = zip(*(_request(library, runtime, job) for job in jobs), strict=True)
-        stories = zip(jobs, writer.write_all(requests), photo_ids, strict=True)
-        return [_save(library, *story) for story in stories]
+        told = writer.write_all(requests, on_step) if on_step else writer.write_all(requests)
+        return [_save(library, *story) for story in zip(jobs, told, photo_ids, strict=True)]
+
+
+def write_missing(
+    library: Library,
+    runtime: "Runtime",
+    writer: Writer,
+    job: WriteMissing,
+    on_step: Callable[[], None],
+) -> list[int]:
+    """One batch. A story that was written while this job gave way is left alone."""
+    missing = set(library.streams.unwritten())
+    jobs = [WriteStory(s, job.writer, job.voice, job.seed) for s in job.stream_ids if s in missing]
+    # A `write_all` that takes no `on_step` could not give way to the story on screen.
+    if (
+        len(batch := jobs[: writer.at_once]) > 1
+        and "on_step" in signature(writer.write_all).parameters
+    ):
+        return write_stories(library, runtime, writer, batch, on_step)
+    return [write_story(library, runtime, writer, one, lambda _: on_step()) for one in jobs[:1]]
 
 
 def _request(library: Library, runtime: "Runtime", job: WriteStory) -> tuple[Request, list[int]]:

@@ -61,6 +61,19 @@ class WriteStory:
 
 
 @dataclass(frozen=True)
+class WriteMissing:
+    """Write the first of these that are still unwritten, as many as the writer takes at once.
+
+    Result: their ids. If one cannot be written, none is stored.
+    """
+
+    stream_ids: tuple[int, ...]
+    writer: str = DEFAULT_WRITER
+    voice: Voice = "we"
+    seed: int = 0
+
+
+@dataclass(frozen=True)
 class Learn:
     """Teach a writer the user's style. Result: a `desktop.learning.report.Report`."""
 
@@ -77,7 +90,7 @@ class Train:
     small: bool = True  # the size for a processor, and not the paper's
 
 
-Job = DescribeDevice | EmbedPhotos | EmbedQuery | WriteStory | Learn | Train
+Job = DescribeDevice | EmbedPhotos | EmbedQuery | WriteStory | WriteMissing | Learn | Train
 
 
 @dataclass(frozen=True)

@@ -66,11 +66,16 @@ class _Server:
                 return jobs.embed_photos(self._library, self._runtime, self._moved, job.event_id)
             case m.EmbedQuery():
                 return jobs.embed_query(self._runtime, job.text)
-            case m.WriteStory():
-                writer = self._writer(Shelf(self._library.folder).resolve(job.writer))
-                return jobs.write_story(self._library, self._runtime, writer, job, self._drafted)
+            case m.WriteStory() | m.WriteMissing():
+                return self._write(job)
             case m.Learn() | m.Train():
                 return self._make_writer(job)
+
+    def _write(self, job: m.WriteStory | m.WriteMissing) -> int | list[int]:
+        writer = self._writer(Shelf(self._library.folder).resolve(job.writer))
+        if isinstance(job, m.WriteMissing):
+            return jobs.write_missing(self._library, self._runtime, writer, job, self._stop_if)
+        return jobs.write_story(self._library, self._runtime, writer, job, self._drafted)
 
     def _make_writer(self, job: m.Learn | m.Train) -> Any:
         from desktop.learning.jobs import learn_style, train_writer  # slow, and seldom needed

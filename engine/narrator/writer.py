@@ -33,9 +33,14 @@ class Narrator:
         draft = _Draft(request, on_draft)
         return run_together(self._agent.backend, [self._steps(request, draft)], draft.show)[0]
 
-    def write_all(self, requests: Sequence[Request]) -> list[Telling]:
-        jobs = [self._steps(request, _Draft(request, lambda _: None)) for request in requests]
-        return run_together(self._agent.backend, jobs, lambda: None)
+    def write_all(
+        self, requests: Sequence[Request], on_step: Callable[[], None] = lambda: None
+    ) -> list[Telling]:
+        def steps(request: Request) -> Steps[Telling]:
+            on_step()  # all are outlined before the first pass, which may mean embedding photos
+            return (yield from self._steps(request, _Draft(request, lambda _: on_step())))
+
+        return run_together(self._agent.backend, list(map(steps, requests)), on_step)
 
     def _steps(self, request: Request, draft: "_Draft") -> Steps[Telling]:
         outline = self._preparer.outline(request, self.method, draft.show)

@@ -1,6 +1,6 @@
 """Either paper's model as a writer: ordinary prose, with no sentence twice."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import torch
 
@@ -38,8 +38,10 @@ class RecurrentWriter:
         self._min_words = min(MIN_WORDS, trained.habits.shortest)
         self.backbone = trained.load_backbone(runtime)
 
-    def write_all(self, requests: Sequence[Request]) -> list[Telling]:
-        return [self.write(request) for request in requests]
+    def write_all(
+        self, requests: Sequence[Request], on_step: Callable[[], None] = lambda: None
+    ) -> list[Telling]:
+        return [self.write(request, lambda _: on_step()) for request in requests]
 
     @torch.no_grad()
     def write(self, request: Request, on_draft: OnDraft = lambda draft: None) -> Telling:

@@ -1,8 +1,9 @@
-"""Writing all the stories that are missing, one at a time, across restarts."""
+"""Writing all the stories that are missing, a batch at a time, across restarts."""
 
 import time
 from collections import deque
 from statistics import median
+from typing import cast
 
 from PySide6.QtCore import QObject, Signal
 
@@ -10,9 +11,10 @@ from desktop.ui.services.desk import Desk
 from desktop.ui.services.models import Models, Outcome
 from desktop.ui.services.preferences import Preferences
 from desktop.ui.services.scribe import Scribe
-from desktop.worker.messages import Failed, Finished, Notice, Started, WriteStory
+from desktop.worker.messages import Failed, Finished, Notice, Started, WriteMissing
 
 _FAILURES_TO_PAUSE = 3  # in a row: fewer is one story's trouble, not the writer's
+_OFFERED = 32  # for one batch, of which the writer takes as many as suits it
 
 
 class Backlog(QObject):
@@ -24,9 +26,11 @@ class Backlog(QObject):
         self, desk: Desk, models: Models, scribe: Scribe, preferences: Preferences
     ) -> None:
         super().__init__(scribe)
-        self._desk, self._scribe, self._preferences = desk, scribe, preferences
-        self._job: WriteStory | None = None
+        self._desk, self._models = desk, models
+        self._scribe, self._preferences = scribe, preferences
+        self._job: WriteMissing | None = None
         self._tried: set[int] = set()
+        self._singly: set[int] = set()  # from a batch that failed, to find the story at fault
         self._failures: list[str] = []
         self._failing = 0
         self._started = 0.0
@@ -34,7 +38,7 @@ class Backlog(QObject):
         self.written = self.left = 0
         self.held = False  # while a scan may still bring more
         models.noticed.connect(self._time)
-        scribe.ended.connect(self._ended)
+        scribe.ended.connect(lambda _: self.carry_on())
 
     @property
     def state(self) -> str:
@@ -47,6 +51,7 @@ class Backlog(QObject):
 
     def start(self) -> None:
         self._tried, self._failures, self._failing = set(), [], 0
+        self._singly.clear()
         self._enter("running")
 
     def pause(self) -> None:
@@ -56,16 +61,21 @@ class Backlog(QObject):
         self.written = 0
         self._enter("idle")
 
+    def leave_out(self, stream_id: int) -> None:
+        """The user has stopped the writing of this story."""
+        self._tried.add(stream_id)
+        if self._job and stream_id in self._job.stream_ids:
+            self._models.cancel(self._job)
+
     def carry_on(self) -> None:
-        """Count what is left, and take the next story if running."""
+        """Count what is left, and take the next batch if running."""
         if self.state != "idle":
             self._desk.ask(lambda library: library.streams.unwritten(), self._take)
 
     def _enter(self, state: str) -> None:
         self._preferences.set("write_all", state)
-        if state != "running":
-            self._job = None
-            self._scribe.stop_behind()
+        if state != "running" and self._job:
+            self._models.cancel(self._job)
         self.carry_on()
         self.progressed.emit()
 
@@ -73,8 +83,9 @@ class Backlog(QObject):
         waiting = [stream for stream in unwritten if stream not in self._tried]
         self.left = len(waiting)
         if self.state == "running" and self._job is None:
-            if free := next((each for each in waiting if not self._scribe.jobs(each)), None):
-                self._job = self._scribe.write_behind(free)
+            if free := [each for each in waiting[:_OFFERED] if not self._scribe.jobs(each)]:
+                offered = free[:1] if free[0] in self._singly else free
+                self._job = self._scribe.write_behind(offered, self._ended)
             elif not waiting and not self.held:
                 written = self.written
                 self.cancel()
@@ -86,17 +97,20 @@ class Backlog(QObject):
             self._started = time.monotonic()
 
     def _ended(self, outcome: Outcome) -> None:
-        if self._job is not None and outcome.job == self._job:
-            self._tried.add(self._job.stream_id)
-            self._job = None
-            if isinstance(outcome, Finished):
-                self.written, self._failing = self.written + 1, 0
-                self._seconds.append(time.monotonic() - self._started)
-            elif isinstance(outcome, Failed):
-                self._failures.append(outcome.message)
-                self._failing += 1
-                if self._failing == _FAILURES_TO_PAUSE:
-                    self._tried.clear()
-                    self.pause()
-                    self.stalled.emit(outcome.message)
+        offered, self._job = cast(WriteMissing, outcome.job).stream_ids, None
+        if isinstance(outcome, Finished) and (written := outcome.result):
+            self._tried.update(written)
+            self.written, self._failing = self.written + len(written), 0
+            self._seconds.append((time.monotonic() - self._started) / len(written))
+            self._desk.changed.emit(True)
+        elif isinstance(outcome, Failed) and len(offered) > 1:
+            self._singly.update(offered)
+        elif isinstance(outcome, Failed):
+            self._tried.update(offered)
+            self._failures.append(outcome.message)
+            self._failing += 1
+            if self._failing == _FAILURES_TO_PAUSE:
+                self._tried.clear()
+                self.pause()
+                self.stalled.emit(outcome.message)
         self.carry_on()

@@ -50,10 +50,6 @@ class Models(QObject):
         self.latest.setdefault(job, None)
         self._worker.submit(job, priority)
 
-    def reprioritise(self, job: Job, priority: Priority) -> None:
-        if job in self.latest:
-            self._worker.submit(job, priority)
-
     def cancel(self, job: Job) -> None:
         if job in self.latest:
             self._worker.cancel(job)

@@ -51,6 +51,7 @@ class Starter(QObject):
             self._job = None
             self._session.models.cancel(job)
         self._looked, self._considered = True, (tale.id, tale.photo_ids)
+        self._session.backlog.leave_out(tale.id)
         self._session.scribe.stop(tale.id)
 
     def _ended(self, outcome: Outcome) -> None:

@@ -19,6 +19,8 @@ DEVICE = DeviceReport("cpu", "Test CPU", "fp32", "No GPU was found.", "Torch can
 class FakeWorker:
     """Runs each job as it comes, or with `held` set, only when a test calls `run`."""
 
+    at_once = 2
+
     def __init__(self):
         self.queue, self.requests, self.done = {}, [], []
         self.held = self.closed = False
@@ -59,9 +61,15 @@ class FakeWorker:
         if isinstance(job, m.WriteStory):
             with Library.open(self.home) as library:
                 return jobs.write_story(library, RUNTIME, self, job)
+        if isinstance(job, m.WriteMissing):
+            with Library.open(self.home) as library:
+                return jobs.write_missing(library, RUNTIME, self, job, lambda: None)
         if isinstance(job, m.EmbedQuery):
             return m.Query(np.eye(8, dtype=np.float32)[0], "fake")
         return DEVICE if isinstance(job, m.DescribeDevice) else 0
+
+    def write_all(self, requests, on_step=None):
+        return [self.write(request, None) for request in requests]
 
     def write(self, request, on_draft):
         self.requests.append(request)

@@ -1,4 +1,7 @@
+import pytest
+
 from desktop.worker.messages import Priority
+from engine.errors import AlbumtaleError
 
 
 def progress(user):
@@ -11,7 +14,7 @@ def test_progress_pause_restart_and_the_end(user, worker):
     assert list(worker.queue.values()) == [Priority.BACKLOG]
     worker.run()
     user.rest()
-    assert "1 of 3" in progress(user) and "minute left" in progress(user)
+    assert "2 of 3" in progress(user) and "minute left" in progress(user)
     user.click("Pause")
     assert not worker.queue
     user.restart()
@@ -37,10 +40,10 @@ def test_the_story_on_screen_goes_first_and_is_written_once(user, worker):
     user.click("Write all stories")
     behind = worker.next
     user.click_tile(0)
-    assert worker.queue == {behind: Priority.ON_SCREEN}
+    assert worker.queue == {behind: Priority.BACKLOG, worker.next: Priority.ON_SCREEN}
     user.press("Esc")
-    user.click_tile(2)
-    assert worker.queue[behind] == Priority.BACKLOG and worker.next != behind
+    user.click_tile(1)
+    assert len(worker.queue) == 2 and worker.next.stream_id == behind.stream_ids[1]
     while worker.queue:
         worker.run()
         user.rest()
@@ -66,3 +69,23 @@ def test_a_story_that_was_stopped_is_not_called_written(user, worker):
         user.rest()
     assert len(user.library.streams.unwritten()) == 1
     assert user.message == "Wrote 2 stories. That leaves 1 story unwritten."
+
+
+def test_one_bad_story_does_not_cost_the_rest_of_its_batch(user, worker, monkeypatch):
+    def write(request, on_draft, usual=worker.write):
+        if request.shots[0].taken.year == 2022:
+            raise AlbumtaleError("A photo is unreadable.")
+        return usual(request, on_draft)
+
+    monkeypatch.setattr(worker, "write", write)
+    user.click("Write all stories")
+    user.until(lambda: user.message == "1 story could not be written. A photo is unreadable.")
+    assert len(user.library.stories.ids()) == 2
+
+
+def test_a_writer_whose_batch_cannot_be_stopped_writes_singly(user, worker):
+    worker.write_all, worker.held = lambda requests: pytest.fail("Nothing could stop this."), True
+    user.click("Write all stories")
+    worker.run()
+    user.rest()
+    assert "1 of 3" in progress(user)

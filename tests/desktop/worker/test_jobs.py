@@ -1,11 +1,15 @@
+from itertools import pairwise
+
 import pytest
 
 from desktop.library import Library
 from desktop.worker.folder_names import meaning
-from desktop.worker.jobs import embed_photos, write_story
-from desktop.worker.messages import WriteStory
+from desktop.worker.jobs import embed_photos, write_missing, write_story
+from desktop.worker.messages import WriteMissing, WriteStory
+from engine.nets.session import Session
 from engine.runtime import Runtime
 from engine.story import Telling
+from engine.writers import load_writer
 
 
 class Numbering:
@@ -48,6 +52,25 @@ def test_rewriting_spares_the_users_words(library):
         "take 3",
         "take 2",
     ]
+
+
+def test_a_batch_can_be_stopped_between_any_two_passes(library, tiny_models, monkeypatch):
+    runtime, (stream,) = Runtime(), library.streams.unwritten()
+    streams = [stream, library.streams.create(library.streams.get(stream).photo_ids[:2])]
+    writer, job = load_writer(str(tiny_models), runtime), WriteMissing(tuple(streams))
+    log, extend = [], Session.extend
+    monkeypatch.setattr(Session, "extend", lambda s, asks: log.append(len(asks)) or extend(s, asks))
+
+    def stop_after_a_pass():
+        if log:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        write_missing(library, runtime, writer, job, stop_after_a_pass)
+    assert log == [2] and not library.stories.ids()
+    assert write_missing(library, runtime, writer, job, lambda: log.append("step")) == streams
+    assert all("step" in pair for pair in pairwise(log))
+    assert write_missing(library, runtime, writer, job, lambda: None) == []
 
 
 def test_another_encoder_means_embedding_again(library):

@@ -53,3 +53,15 @@ def test_priorities_cancelling_and_a_crash(worker, stream, tiny_models, cli):
 
     worker.submit(m.WriteStory(stream, "nobody"), m.Priority.ON_SCREEN)
     assert "Unknown writer" in worker.until(m.Failed).message
+
+
+def test_a_batch_gives_way_and_spares_what_was_written_meanwhile(
+    worker, stream, tiny_models, library_home
+):
+    with Library.open(library_home) as library:
+        others = [library.streams.create([p]) for p in library.streams.get(stream).photo_ids[:2]]
+    batch = m.WriteMissing((stream, *others), str(tiny_models))
+    worker.submit(batch, m.Priority.BACKLOG)
+    worker.until(m.Started)
+    worker.submit(m.WriteStory(stream, str(tiny_models)), m.Priority.ON_SCREEN)
+    assert [worker.until(m.Finished).result for _ in range(2)] == [stream, others]
