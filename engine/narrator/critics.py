@@ -9,14 +9,20 @@ from engine.encoder import Encoder
 from engine.narrator.brief import Brief
 from engine.narrator.lexicon import STOCK_LENGTH, Vocabulary
 from engine.narrator.notes import subject_of
-from engine.narrator.words import FUNCTION, content_words, lower_words, phrases, with_inflections
+from engine.narrator.words import (
+    FUNCTION,
+    PRONOUNS,
+    content_words,
+    lower_words,
+    phrases,
+    with_inflections,
+)
 
 _LIKENESS = 25.0  # per unit of cosine; candidates differ by about 0.03
 _CLAIM = 0.4
 _OFF_SUBJECT = 0.7
 _FALSE_LINK = 1.5
-_FLUENCY = 8.0  # per unit of mean log probability, which foretells a reader's rating best
-_TITLE_FLUENCY = 3.5
+_TITLE_FLUENCY = 3.5  # per unit of mean log probability
 _CAPTION = 0.12
 _ECHO = 0.4
 _SAME_TURN = 0.8
@@ -25,11 +31,14 @@ _STUTTER = 2.2
 _MISPLACED = 2.5
 _FACT = 0.6
 _PERSON = 5.0
+_PER_WORD, _ENOUGH_WORDS, _TELLER = 0.35, 15, 1.0  # the safest line is short, and has nobody in it
+_MISTAKEN_GRIEF = 8.0
 
 # These say that a photo shows the same kind of thing as the one before.
 _REFERS_BACK = re.compile(
     r"^(?:It|They)\b|\b(?:[Aa]nother|(?:next|last|[Tt]his|\w+er) one|of them|bigger|smaller)\b"
 )
+_PARTING = re.compile(r"\b(?:goodbyes?|farewell|respects) to (?:the|an?|our|my) (\w+)")
 _RELATING = FUNCTION - {"a", "an", "and", "of", "the", "to"}
 _OPENERS = {"began", "begin", "started", "start", "opened", "first"}
 _CLOSERS = {"ended", "end", "finished", "finish", "last", "finally", "final", "closed", "lastly"}
@@ -60,16 +69,17 @@ class RelevanceCritic:
         return _LIKENESS * vectors @ photo, vectors
 
 
-def story_score(
-    line: str, fluency: float, brief: Brief, position: int, others: Sequence[str]
-) -> float:
+def story_score(line: str, brief: Brief, position: int, others: Sequence[str]) -> float:
     """Does the sentence belong at this place of this story? `others` are those written so far."""
     words, scene = lower_words(line), brief.scenes[position]
     content, last = content_words(line), len(brief.scenes) - 1
-    score = _FLUENCY * fluency
     # A caption in the past tense is no story.
-    score -= _CAPTION * len(phrases(words, 4) & phrases(lower_words(scene.note), 4))
+    score = -_CAPTION * len(phrases(words, 4) & phrases(lower_words(scene.note), 4))
+    score += _PER_WORD * min(len(words), _ENOUGH_WORDS) + _TELLER * bool(PRONOUNS & set(words))
     score -= _STUTTER * sum(words.count(word) - 1 for word in content)
+    # Nobody takes leave of the cake at a funeral.
+    mourned = set(_PARTING.findall(line)) - content_words(f"{brief.hint} {scene.caption}")
+    score -= _MISTAKEN_GRIEF * bool(mourned)
     for other in others:
         before = lower_words(other)
         score -= _ECHO * len(phrases(words, 3) & phrases(before, 3))

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from PIL import Image
 
@@ -42,7 +43,8 @@ class _Session:
         ids = torch.tensor(pieces, device=device)
         output = self._model(input_ids=ids, cache=self._cache, use_cache=True, logits_to_keep=1)
         self._cache, self._rows = output.cache, {thread: row for row, thread in enumerate(longer)}
-        return Answer(longer, output.logits[:, -1].float().log_softmax(-1).cpu().numpy())
+        found = output.logits[:, -1].float().log_softmax(-1).cpu().numpy()
+        return Answer(longer, found, np.empty((len(longer), 0)))  # no critic has learned its states
 
 
 class HubBackend:

@@ -37,7 +37,7 @@ class Recogniser:
             if second := choose(filter(lambda x: adds_to(guess, x), others), topic.sober, told):
                 parts.append(f"with {second.sight.phrase}")
                 told.add(second.sight.phrase)
-            else:
+            elif not topic.sober:  # nobody tells the colour of a hearse
                 details = self._details.of(guess.sight, photo, scene.time)
                 parts += [detail for detail in details if detail not in told][:1]
             told.update(parts)

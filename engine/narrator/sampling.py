@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 import numpy as np
@@ -22,6 +22,7 @@ class Candidate:
     tokens: tuple[int, ...]
     log_probability: float  # under the free model: a line forced off its course scores low
     thread: Thread  # all but the last token
+    states: tuple[np.ndarray, ...] = field(default=(), compare=False)  # one for each token
 
 
 def draw(scores: np.ndarray, count: int, temperature: float, rng: np.random.Generator) -> list[int]:
@@ -44,14 +45,14 @@ def sample_lines(
     answer = start
     while True:
         grown = []
-        rows = zip(live, answer.threads, answer.log_probabilities, strict=True)
-        for (line, place, tries), thread, row in rows:
+        rows = zip(live, answer.threads, answer.log_probabilities, answer.states, strict=True)
+        for (line, place, tries), thread, row, state in rows:
             if not len(allowed := grammar.allowed(place)):
                 continue
             drawn = allowed[draw(row[allowed], tries, temperature, rng)].tolist()
             for token, times in Counter(drawn).items():
                 score = line.log_probability + float(row[token])
-                longer = Candidate((*line.tokens, token), score, thread)
+                longer = Candidate((*line.tokens, token), score, thread, (*line.states, state))
                 if after := grammar.advance(place, token):
                     grown.append((longer, after, times))
                 else:

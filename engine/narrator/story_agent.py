@@ -15,9 +15,10 @@ from engine.narrator.critics import RelevanceCritic, story_score, title_score, w
 from engine.narrator.grammar import Grammar
 from engine.narrator.lexicon import Lexicon, vocabulary
 from engine.narrator.sampling import Candidate, Steps, sample_lines
+from engine.narrator.taste import Taste
 from engine.nets.session import Ask, Thread
 
-_CANDIDATES = 10
+_CANDIDATES = 16
 _SHORTLIST = 4  # these are shown to SigLIP 2, which costs far more than reading words
 _SHUNNED = 0.4  # of the stock phrases
 _TEMPERATURES = (0.8, 1.0, 1.3, 1.6, 2.0, 2.0, 2.0, 2.0)  # the next is tried if no line got through
@@ -46,10 +47,15 @@ class Assignment:
 
 class StoryAgent:
     def __init__(
-        self, backend: Backend, lexicon: Lexicon, encoder: Encoder, habits: Habits = USUAL
+        self,
+        backend: Backend,
+        lexicon: Lexicon,
+        encoder: Encoder,
+        habits: Habits = USUAL,
+        taste: Taste | None = None,
     ) -> None:
         self.backend, self.lexicon, self.critic = backend, lexicon, RelevanceCritic(encoder)
-        self.habits = habits
+        self.habits, self.taste = habits, taste or Taste()
         self.encode_word = lru_cache(maxsize=20_000)(backend.encode)
 
 
@@ -85,7 +91,8 @@ class Page:
         def on_paper(line: str) -> float:
             score = 0.0
             if self._method.story_critic:
-                score += story_score(line, _fluency(lines[line]), brief, position, others)
+                score += self._agent.taste.appeal(lines[line].log_probability, lines[line].states)
+                score += story_score(line, brief, position, others)
                 score += worn_score(line, self._shunned)
             if self._method.relevance_critic:
                 score += critic.by_words(line, words, brief, position)

@@ -17,6 +17,7 @@ from engine.narrator.preparation import Outline, Preparer
 from engine.narrator.readings import Reader
 from engine.narrator.sampling import Steps
 from engine.narrator.story_agent import WHOLE, Assignment, Page, StoryAgent
+from engine.narrator.taste import Taste
 from engine.narrator.words import CHEERFUL, content_words
 from engine.nets.adapter import Adapter
 from engine.nets.smolvlm import SmolVLM
@@ -106,7 +107,8 @@ def load(folder: Path, runtime: Runtime) -> Narrator:
     manifest.require_base(weights.fingerprint)
     backend = OwnBackend(SmolVLM(weights, Adapter(read_weights(folder))))
     lexicon, habits = Lexicon.of(manifest.settings), Habits.of(manifest.settings)
-    return Narrator(Preparer(runtime), StoryAgent(backend, lexicon, runtime.encoder, habits))
+    agent = StoryAgent(backend, lexicon, runtime.encoder, habits, Taste.of(manifest.settings))
+    return Narrator(Preparer(runtime), agent)
 
 
 def load_on(model: str, runtime: Runtime) -> Narrator:

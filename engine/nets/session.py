@@ -36,6 +36,7 @@ class Ask:
 class Answer:
     threads: list[Thread]
     log_probabilities: np.ndarray  # of the next token: [threads, vocabulary]
+    states: np.ndarray  # that those come from: [threads, width]
 
 
 class Session:
@@ -87,13 +88,11 @@ class Session:
             padded[lanes, :, rows] = _by_token(q)
             return attention(padded, keys, values, mask)[lanes, :, rows].transpose(0, 1)[None]
 
-        states = decoder.run(decoder.embed(torch.tensor([tokens])), positions, attend)
-        found = decoder.logits(states[0, lasts]).float().log_softmax(-1).cpu().numpy()
-        ends = accumulate(map(len, longer.values()))
-        return {
-            lane: Answer(threads, found[stop - len(threads) : stop])
-            for (lane, threads), stop in zip(longer.items(), ends, strict=True)
-        }
+        states = decoder.run(decoder.embed(torch.tensor([tokens])), positions, attend)[0, lasts]
+        found = decoder.logits(states).float().log_softmax(-1), states.float()
+        ends = list(accumulate(map(len, longer.values())))
+        parts = (np.split(array.cpu().numpy(), ends[:-1]) for array in found)
+        return dict(zip(longer, map(Answer, longer.values(), *parts), strict=True))
 
     def _keep_only(self, lane: int, threads: Sequence[Thread]) -> list[Thread]:
         kept = sorted({slot for thread in threads for slot in thread.slots})

@@ -1,4 +1,4 @@
-"""`albumtale train narrator`: fit an adapter to a corpus of stories."""
+"""`albumtale train narrator`: fit an adapter to a corpus, and a critic to its ratings."""
 
 import hashlib
 import math
@@ -17,18 +17,17 @@ from engine.nets.adapter import Adapter
 from engine.nets.smolvlm import SmolVLM
 from engine.runtime import Runtime
 from training import processes
-from training.loop import OnProgress, Stage, Step, Trainer, no_progress
-from training.narrator.examples import CORPUS, Example, read_corpus
+from training.loop import OnProgress, Stage, Trainer, no_progress
+from training.narrator.examples import CORPUS, read_corpus
 from training.narrator.objective import encode, mean_loss, story_loss
-from training.narrator.preference import branch, preference_loss
+from training.narrator.ratings import fit_taste
 from training.narrator.vist import read_vist
 
 RANK = 16
 EPOCHS = 2  # of a small corpus
-MOST_STEPS = 1250  # unless --max-steps asks for more; about one pass over the shipped corpus
+MOST_STEPS = 1600  # unless --max-steps asks for more; about one pass over the shipped corpus
 BATCH_SIZE = 4
-LEARNING_RATE = 1e-3
-PREFERENCE_BATCH_SIZE, PREFERENCE_LEARNING_RATE = 2, 1e-4
+LEARNING_RATE = 2e-3
 HELD_OUT = 40  # stories at most, and a tenth at most
 
 
@@ -75,44 +74,16 @@ def train_narrator(
         validate_every=250,
     )
     identity = {"base": weights.fingerprint, "data": digest(examples)}
-    trainer = Trainer(adapter, out, identity, seed, on_progress=on_progress)
-    score = trainer.run(stage)
-    if rated:
-        trainer.run(_preferring(model, adapter, rated, max_steps))
+    score = Trainer(adapter, out, identity, seed, on_progress=on_progress).run(stage)
     if processes.is_first():
         settings = {
             "steps": steps,
             "held_out_loss": None if score is None else round(-score, 3),
             **asdict(learn_lexicon((e.brief, e.sentences, e.title) for e in examples)),
         }
+        if rated:
+            settings["taste"] = fit_taste(model, adapter, rated[:most], on_progress)
         save_adapter(out, Manifest("narrator", base, weights.fingerprint, settings), adapter)
-
-
-def _preferring(
-    model: SmolVLM, adapter: Adapter, rated: list[Example], max_steps: int | None
-) -> Stage:
-    """One pass over the stories with candidates, held near to the adapter as it is now."""
-    reference = Adapter({name: w.detach().clone() for name, w in adapter.weights.items()})
-
-    def losses(step: Step) -> dict[str, torch.Tensor]:
-        stories = (branch(model, rated[i]) for i in step.examples)
-        each = [preference_loss(model, adapter, reference, story) for story in stories]
-        return {"loss": torch.stack(each).mean()}
-
-    batch_size = max(PREFERENCE_BATCH_SIZE, processes.count())
-    steps = min(math.ceil(len(rated) / batch_size), max_steps or MOST_STEPS)
-    return Stage(
-        "preferences",
-        losses,
-        examples=len(rated),
-        batch_size=batch_size,
-        steps=steps,
-        learning_rate=PREFERENCE_LEARNING_RATE,
-        warmup_steps=steps // 20,
-        decay=True,
-        clip=1.0,
-        identity={"ratings": digest([(example, example.candidates) for example in rated])},
-    )
 
 
 def digest(examples: object) -> str:

@@ -50,6 +50,12 @@ def test_another_needs_a_first():
     assert score("A red boat at a pier.") > score("A cow.")
 
 
+def test_a_farewell_is_not_to_what_happens_to_be_in_the_photo():
+    brief = Brief((Scene(), Scene("A cake.")), hint="goodbye to the old dog")
+    cake, dog = (story_score(f"We said goodbye to the {x}.", brief, 1, []) for x in ("cake", "dog"))
+    assert cake < dog - 5
+
+
 def test_a_title_does_not_join_two_photos_falsely():
     brief, told = (
         Brief((Scene("A harbor."), Scene("Puffins on a cliff."))),
@@ -147,7 +153,7 @@ def test_the_season_needs_a_hemisphere(month, latitude, season):
 def test_the_story_critic_prefers_a_story(worse):
     brief = Brief((Scene(), Scene("A red boat was tied to a wooden pier."), Scene()))
     better, worse = (
-        story_score(line, 0.0, brief, 1, ["We stopped to look at the gulls."])
+        story_score(line, brief, 1, ["We stopped to look at the gulls."])
         for line in ("Further on, a boat waited at the pier.", worse)
     )
     assert better > worse

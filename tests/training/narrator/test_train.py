@@ -2,19 +2,22 @@ import json
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import torch
 
 from engine.checkpoint import read_manifest, read_weights
 from engine.errors import AlbumtaleError
+from engine.narrator.taste import Taste, signs
 from engine.nets.adapter import Adapter
+from engine.nets.session import Ask, Session, Thread
 from engine.nets.smolvlm import SmolVLM
 from engine.nets.weights import Weights
 from engine.runtime import Runtime
 from tests.engine.nets.test_against_transformers import EXACT
 from training.narrator.examples import CORPUS, read_corpus
 from training.narrator.objective import encode, mean_loss, story_loss
-from training.narrator.preference import branch, likelihoods
+from training.narrator.ratings import branch, read_signs
 
 STORY = {"title": "Geese", "photos": [{"note": "Some geese.", "sentence": "We met the geese."}]}
 
@@ -49,7 +52,7 @@ def test_a_candidate_sees_only_the_story_before_it(tiny_folders, tmp_path):
     adapter = Adapter.untrained(model.decoder.shapes, 2)
     (tmp_path / "a.jsonl").write_text(rated(("We liked the pond.", 2), ("It was wet.", 0)))
     (example,) = read_corpus(tmp_path)
-    found = likelihoods(model, adapter, branch(model, example))
+    found = 10 * torch.tensor(read_signs(model, adapter, branch(model, example))[:, 1]).float()
     for text, likelihood in zip(example.candidates[1], found, strict=True):
         told = replace(example, sentences=(example.sentences[0], text))
         story = encode(model, told, lambda position, line: [] if position else [(0, len(line))])
@@ -57,16 +60,34 @@ def test_a_candidate_sees_only_the_story_before_it(tiny_folders, tmp_path):
         torch.testing.assert_close(likelihood, expected, atol=1e-3, rtol=1e-4)
 
 
-def test_ratings_decide_which_candidate_gains(cli, tiny_models, tiny_folders, tmp_path):
+def test_the_critic_learns_from_the_signs_that_it_sees_in_use(tiny_folders, tmp_path):
+    model = SmolVLM(Weights(tiny_folders.base, EXACT))
+    (tmp_path / "a.jsonl").write_text(rated(("We liked the pond.", 2)))
+    (example,) = read_corpus(tmp_path)
+    story = branch(model, example)
+    ids, fork = story.ids.tolist(), int(story.before[0]) + 1
+    session, thread, piece, states, total = Session(model.decoder), Thread(), ids[:fork], [], 0
+    for token in ids[fork:]:
+        answer = session.extend({0: Ask([thread], [piece])})[0]
+        thread, piece = answer.threads[0], [token]
+        states.append(answer.states[0])
+        total += answer.log_probabilities[0, token]
+    (learned,) = read_signs(model, Adapter.untrained(model.decoder.shapes, 2), story)
+    np.testing.assert_allclose(learned, signs(total, states), atol=1e-3)
+
+
+def test_ratings_decide_which_candidate_appeals(cli, tiny_models, tiny_folders, tmp_path):
     model, leads = SmolVLM(Runtime().weights(str(tiny_folders.base))), []
     for first in (2, 0):
         lines = [json.dumps(STORY), *[rated(("We liked it.", first), ("It was wet.", 1))] * 40]
         (tmp_path / "a.jsonl").write_text("\n".join(lines))
         cli.json("train", "narrator", "--data", tmp_path, "--out", out := tmp_path / str(first))
         story = branch(model, read_corpus(tmp_path)[1])
-        one, other = likelihoods(model, Adapter(read_weights(out)), story).tolist()
+        found = read_signs(model, Adapter(read_weights(out)), story)
+        one, other = found @ Taste.of(read_manifest(out).settings).weights
         leads.append(one - other)
-    assert leads[0] > leads[1] + 0.5
+    assert leads[0] > 0.5
+    assert leads[1] < -0.5
 
 
 def test_training_on_vist_photos(cli, tiny_models, shared_data, tmp_path):

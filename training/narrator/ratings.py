@@ -1,17 +1,21 @@
-"""Direct preference optimisation, on rated candidates for a story's lines."""
+"""Fitting the story critic's taste to rated candidates for a story's lines."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 import torch.nn.functional as F
 
+from engine.narrator.taste import PLAIN_SIGNS, signs
 from engine.nets.adapter import Adapter
 from engine.nets.attention import attention
 from engine.nets.smolvlm import SmolVLM
+from training.loop import OnProgress
 from training.narrator.examples import Example
 
-_BETA = 0.3
-_KEEPING = 0.3  # weighs plain likelihood of the best candidates, which the pairs alone would lower
+_RIDGE, _TINY = 3.0, 1e-6
+_STATE_SCALE = 0.018  # of each state's spread: there are many, so each must count for little
 
 
 @dataclass(frozen=True)
@@ -53,27 +57,35 @@ def branch(model: SmolVLM, example: Example) -> Branching:
     return Branching(*(torch.as_tensor(part, device=model.decoder.device) for part in parts))
 
 
-def likelihoods(model: SmolVLM, adapter: Adapter, story: Branching) -> torch.Tensor:
-    """Each candidate's log probability."""
+@torch.no_grad()
+def read_signs(model: SmolVLM, adapter: Adapter, story: Branching) -> np.ndarray:
+    """[candidates, signs], as the critic would have them had the model written each."""
     decoder = model.decoder
     bias = torch.where(story.sees, 0, -torch.inf).to(decoder.dtype)[None]
     x = decoder.embed(story.ids)[None]
     states = decoder.run(x, story.positions, lambda _, q, k, v: attention(q, k, v, bias), adapter)
-    logits, targets = decoder.logits(states[0, story.before]), story.ids[-len(story.before) :]
-    each = -F.cross_entropy(logits.float(), targets, reduction="none")
-    return each.new_zeros(len(story.ratings)).index_add(0, story.owners, each)
+    states, targets = states[0, story.before], story.ids[-len(story.before) :]
+    each = -F.cross_entropy(decoder.logits(states).float(), targets, reduction="none")
+    lengths = story.owners.bincount().tolist()
+    lines = zip(each.split(lengths), states.float().cpu().split(lengths), strict=True)
+    return np.stack([signs(float(logs.sum()), list(own.numpy())) for logs, own in lines])
 
 
-def preference_loss(
-    model: SmolVLM, adapter: Adapter, reference: Adapter, story: Branching
-) -> torch.Tensor:
-    """Each pair of candidates for one line counts by how far apart they are rated."""
-    with torch.no_grad():
-        was = likelihoods(model, reference, story)
-    now = likelihoods(model, adapter, story)
-    gains = _BETA * (now - was)
-    ahead = (story.ratings[:, None] - story.ratings) * (story.places[:, None] == story.places)
-    weights = ahead.clamp(min=0)
-    pairs = -(weights * F.logsigmoid(gains[:, None] - gains)).sum() / weights.sum().clamp(min=1)
-    best = ahead.amin(1) >= 0
-    return pairs - _KEEPING * now[best].sum() / best[story.owners].sum()
+def fit_taste(
+    model: SmolVLM, adapter: Adapter, rated: Sequence[Example], on_progress: OnProgress
+) -> list[float]:
+    """Ridge regression on how each candidate differs from the others for its line."""
+    rows = []
+    for done, example in enumerate(rated):
+        on_progress("Teaching the critic", done, len(rated))
+        story = branch(model, example)
+        table = np.column_stack([read_signs(model, adapter, story), story.ratings.cpu()])
+        places = story.places.cpu().numpy()
+        rows += [(own := table[places == place]) - own.mean(0) for place in np.unique(places)]
+    table = np.vstack(rows)
+    spreads = table.std(0) + _TINY
+    scales = _STATE_SCALE / spreads[:-1]
+    scales[:PLAIN_SIGNS] = 1
+    x, y = table[:, :-1] * scales, table[:, -1] / spreads[-1]
+    weights = np.linalg.solve(x.T @ x + _RIDGE * np.eye(len(scales)), x.T @ y) * scales
+    return [float(f"{weight:.4g}") for weight in weights]
