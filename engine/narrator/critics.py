@@ -31,7 +31,7 @@ _STUTTER = 2.2
 _MISPLACED = 2.5
 _FACT = 0.6
 _PERSON = 5.0
-_PER_WORD, _ENOUGH_WORDS, _TELLER = 0.35, 15, 1.0  # the safest line is short, and has nobody in it
+_PER_WORD, _ENOUGH_WORDS, _TELLER = 0.15, 15, 0.5  # the safest line is short, and has nobody in it
 _MISTAKEN_GRIEF = 8.0
 
 # These say that a photo shows the same kind of thing as the one before.

@@ -37,7 +37,7 @@ def test_a_sight_implies_the_broader_ones():
 def test_doubt_gives_a_broader_note_or_none():
     bird = guess("a bird", 0.95, point=0.2)
     assert choose([bird, guess("a puffin", 0.93, bird)], False, set()).sight.phrase == "a puffin"
-    assert choose([bird, guess("a puffin", 0.7, bird)], False, set()) is bird
+    assert choose([bird, guess("a puffin", 0.8, bird)], False, set()) is bird
     assert choose([guess("a puffin", 0.4)], False, set()) is None
 
 
@@ -58,7 +58,7 @@ def test_a_story_does_not_repeat_a_note_needlessly():
 
 
 def test_the_mood_bounds_what_is_seen():
-    crowd, party, coffin = guess("a crowd", 0.7), guess("a party", 0.9), guess("a coffin", 0.75)
+    crowd, party, coffin = guess("a crowd", 0.8), guess("a party", 0.9), guess("a coffin", 0.83)
     assert choose([crowd, party], True, set()) is crowd
     assert choose([crowd, coffin], False, set()) is crowd
     assert choose([crowd, coffin], True, set()) is coffin
