@@ -13,9 +13,11 @@ from typing import Any
 from engine.narrator.brief import Brief
 from engine.narrator.words import (
     CHEERFUL,
+    DEATH,
     FUNCTION,
     GENDERS,
     MUST_BE_GIVEN,
+    PARTING,
     PRONOUNS,
     TIMES,
     VOICE_WORDS,
@@ -140,6 +142,13 @@ def _links(lines: Sequence[tuple[set[str], set[str]]]) -> dict[str, str]:
     return {cue: " ".join(sorted(words)) for cue, words in sorted(links.items())}
 
 
+def _unfit(brief: Brief) -> frozenset[str]:
+    """For a sober story. An illness must not be told as if somebody had died."""
+    everything = range(len(brief.scenes))
+    told = lower_words(f"{_known(brief, everything)} {_seen(brief, everything)}")
+    return CHEERFUL | PARTING if DEATH.isdisjoint(told) else CHEERFUL
+
+
 def vocabulary(lexicon: Lexicon, brief: Brief, position: int | None, sober: bool) -> Vocabulary:
     """For the sentence at `position`, or for the title if that is None."""
     positions = range(len(brief.scenes)) if position is None else [position]
@@ -156,7 +165,8 @@ def vocabulary(lexicon: Lexicon, brief: Brief, position: int | None, sober: bool
             risks = {word: risk for word, risk in risks.items() if word not in pronouns}
         else:
             risks |= dict.fromkeys(pronouns, 0.0)
-    for word in PRONOUNS | (CHEERFUL - set(map(str.lower, said)) if sober else set()):
+    unfit = _unfit(brief) - set(map(str.lower, said)) if sober else set()
+    for word in PRONOUNS | unfit:
         risks.pop(word, None)
     risks |= dict.fromkeys(VOICE_WORDS[brief.voice] - {"i"}, 0.0)
 
@@ -169,5 +179,6 @@ def vocabulary(lexicon: Lexicon, brief: Brief, position: int | None, sober: bool
     if position is not None:
         for person in brief.scenes[position].people:
             names |= {person, *split_words(person)[:1]}
-    common = frozenset(free).difference(CHEERFUL, PRONOUNS, *(words for words, _ in GENDERS))
+    guarded = (CHEERFUL, PARTING, PRONOUNS, *(words for words, _ in GENDERS))
+    common = frozenset(free).difference(*guarded)
     return Vocabulary(risks, frozenset(names - {""}), common)

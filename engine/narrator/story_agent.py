@@ -69,6 +69,8 @@ class Page:
         # Other ones in each story. Shunning them all would only make the next likeliest the cliché.
         stock = agent.lexicon.stock_phrases
         self._shunned = {tuple(phrase.split()) for phrase in stock if job.rng.random() < _SHUNNED}
+        # Readers reward a lively turn of phrase, which jars in a sober story.
+        self._taste = Taste() if job.sober else agent.taste
         self._thread = Thread()
         # Read only when the next line is needed, in one pass.
         self._unread = agent.backend.preamble + agent.backend.encode(job.brief.heading())
@@ -91,7 +93,7 @@ class Page:
         def on_paper(line: str) -> float:
             score = 0.0
             if self._method.story_critic:
-                score += self._agent.taste.appeal(lines[line].log_probability, lines[line].states)
+                score += self._taste.appeal(lines[line].log_probability, lines[line].states)
                 score += story_score(line, brief, position, others)
                 score += worn_score(line, self._shunned)
             if self._method.relevance_critic:

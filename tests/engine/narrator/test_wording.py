@@ -106,6 +106,12 @@ def test_he_or_she_is_never_a_guess(scene, pronouns):
     assert {"he", "him", "she"} & (words.risks.keys() | words.common) == pronouns
 
 
+@pytest.mark.parametrize(("hint", "parts"), [("in hospital", False), ("Nan's funeral", True)])
+def test_an_illness_is_not_told_as_a_death(hint, parts):
+    words = vocabulary(Lexicon({"goodbye": 0.2}), Brief((Scene("A car."),), hint=hint), 0, True)
+    assert ("goodbye" in words.risks.keys() | words.common) == parts
+
+
 def test_only_words_used_without_support_become_free():
     story = Brief((Scene("A dog."),)), ["Further on Anna and her uncle spotted a dog."], ""
     free = learn_lexicon([story, story]).free_words
