@@ -31,7 +31,7 @@ _STUTTER = 2.2
 _MISPLACED = 2.5
 _FACT = 0.6
 _PERSON = 5.0
-_PER_WORD, _ENOUGH_WORDS, _TELLER = 0.15, 15, 0.5  # the safest line is short, and has nobody in it
+_PER_WORD, _ENOUGH_WORDS, _TELLER = 0.15, 15, 0.5
 _MISTAKEN_GRIEF = 8.0
 
 # These say that a photo shows the same kind of thing as the one before.
@@ -75,7 +75,6 @@ def story_score(line: str, brief: Brief, position: int, others: Sequence[str]) -
     content, last = content_words(line), len(brief.scenes) - 1
     # A caption in the past tense is no story.
     score = -_CAPTION * len(phrases(words, 4) & phrases(lower_words(scene.note), 4))
-    score += _PER_WORD * min(len(words), _ENOUGH_WORDS) + _TELLER * bool(PRONOUNS & set(words))
     score -= _STUTTER * sum(words.count(word) - 1 for word in content)
     # Nobody takes leave of the cake at a funeral.
     mourned = set(_PARTING.findall(line)) - content_words(f"{brief.hint} {scene.caption}")
@@ -97,6 +96,12 @@ def story_score(line: str, brief: Brief, position: int, others: Sequence[str]) -
         score += _FACT * sum(not content.isdisjoint(content_words(fact)) for fact in occasion)
     named = [not set(words).isdisjoint(lower_words(person)[:1]) for person in scene.people]
     return score + _PERSON * (float(np.mean(named)) if named else 0.0)
+
+
+def fullness_score(line: str) -> float:
+    """The safest line is short, and has nobody in it."""
+    words = lower_words(line)
+    return _PER_WORD * min(len(words), _ENOUGH_WORDS) + _TELLER * bool(PRONOUNS & set(words))
 
 
 def worn_score(line: str, shunned: set[tuple[str, ...]]) -> float:

@@ -11,7 +11,13 @@ from engine.errors import AlbumtaleError
 from engine.habits import USUAL, Habits
 from engine.narrator.backend import Backend
 from engine.narrator.brief import TITLE_CUE, Brief
-from engine.narrator.critics import RelevanceCritic, story_score, title_score, worn_score
+from engine.narrator.critics import (
+    RelevanceCritic,
+    fullness_score,
+    story_score,
+    title_score,
+    worn_score,
+)
 from engine.narrator.grammar import Grammar
 from engine.narrator.lexicon import Lexicon, vocabulary
 from engine.narrator.sampling import Candidate, Steps, sample_lines
@@ -95,6 +101,7 @@ class Page:
             if self._method.story_critic:
                 score += self._taste.appeal(lines[line].log_probability, lines[line].states)
                 score += story_score(line, brief, position, others)
+                score += fullness_score(line) * (self._agent.habits == USUAL)  # a user has theirs
                 score += worn_score(line, self._shunned)
             if self._method.relevance_critic:
                 score += critic.by_words(line, words, brief, position)

@@ -49,7 +49,7 @@ class NarratorPupil:
 
 
 class _Course:
-    learning_rate = 3e-4
+    learning_rate = 9e-4
 
     def __init__(
         self,
