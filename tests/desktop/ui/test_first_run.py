@@ -68,7 +68,7 @@ def test_from_a_folder_to_a_story_through_the_real_worker(newcomer, outing, tiny
 def test_a_dropped_folder_is_added_watched_and_never_moved(newcomer, outing):
     user = newcomer.start()
     assert drop(user, outing).dropAction() == Qt.DropAction.CopyAction
-    user.until(lambda: m.EmbedPhotos() in user.worker.done)
+    user.until(lambda: m.EmbedPhotos() in user.worker.done and user.gallery.subjects)
     assert [event.photo_count for event in user.gallery.subjects] == [6]
     make_photo(outing / "new.jpg", "2023-01-01T10:00:00", seed=50)
     user.until(lambda: len(user.gallery.subjects) == 2)
