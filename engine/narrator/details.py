@@ -8,7 +8,7 @@ import numpy as np
 
 import resources
 from engine.encoder import Encoder
-from engine.narrator.sights import Sight, directions
+from engine.narrator.sights import Sight, unit
 from engine.narrator.words import lower_words, singular
 
 
@@ -23,7 +23,7 @@ class _Kind:
         rows += [("", look) for look in settings["otherwise"]]
         texts = [settings["template"].format(subject=s, look=x) for _, x in rows for s in subjects]
         looks = encoder.embed_prompts(texts).reshape(len(rows), len(subjects), -1).mean(1)
-        self._looks = directions(looks)
+        self._looks = unit(looks)
         self._names = np.array([name for name, _ in rows])
 
     def find(self, sight: Sight, photo: np.ndarray, time: str) -> str:

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from engine.encoder import Encoder
-from engine.narrator.sights import Sight, directions, embed_looks, read_sights
+from engine.narrator.sights import EmbeddedSights, Sight, read_sights
 
 _VOTERS, _RIVALS, _CANDIDATES, _WITH_PARENTS = 100, 30, 12, 5  # counted from the nearest sight
 _COMMON_CANDIDATES = 24  # counted from the sight with the most votes of its own
@@ -50,11 +49,10 @@ class Guess:
 
 
 class Evidence:
-    def __init__(self, encoder: Encoder) -> None:
+    def __init__(self, embedded: EmbeddedSights) -> None:
         self._sights = sights = read_sights()
-        self._looks = embed_looks(encoder)
+        self._looks, self._directions = embedded.looks, embedded.directions
         self._starts = np.cumsum([0, *(len(sight.looks) for sight in sights[:-1])])
-        self._centre = self._looks.mean(0)
         self._place = {sight: i for i, sight in enumerate(sights)}
         self._breadth = Counter(broader for sight in sights for broader in sight.line)
 
@@ -64,7 +62,7 @@ class Evidence:
         """`topic` has the embeddings of its looks, and `given` the user's words in the singular."""
         # By torch, as NumPy's own threads would go on spinning beside the model's.
         each = 100 * (torch.from_numpy(self._looks) @ torch.tensor(photo).float()).numpy()
-        expected = directions(topic, self._centre)
+        expected = self._directions(topic)
         fits = np.maximum.reduceat(each, self._starts)
         order = np.argsort(-fits)[:_VOTERS]
         nearest, best = [self._sights[i] for i in order], fits[order[0]]
@@ -86,7 +84,7 @@ class Evidence:
         def guess(sight: Sight) -> Guess:
             place = self._place[sight]
             vector = self._looks[self._starts[place]]
-            direction = directions(vector, self._centre)
+            direction = self._directions(vector)
             signs = {
                 "bias": 1.0,
                 "votes": np.log(0.01 + votes[sight]),

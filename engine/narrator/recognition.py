@@ -21,7 +21,8 @@ _SECOND_CHANCE, _SECOND_POINT, _SECOND_LIKENESS = 0.82, 0.05, 0.45
 
 class Recogniser:
     def __init__(self, encoder: Encoder, topics: TopicAgent) -> None:
-        self._evidence, self._details, self._topics = Evidence(encoder), Details(encoder), topics
+        self._evidence, self._details = Evidence(topics.sights), Details(encoder)
+        self._topics = topics
 
     def take(self, viewing: Viewing, topic: Topic) -> list[Note]:
         notes, told, looks = [], set[str](), self._topics.looks(topic)

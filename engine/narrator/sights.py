@@ -62,12 +62,15 @@ def prompts() -> list[str]:
     return [f"a photo of {look}." for sight in read_sights() for look in sight.looks]
 
 
-def embed_looks(encoder: Encoder) -> np.ndarray:
-    """A row for each of `prompts`."""
-    return encoder.embed_prompts(prompts(), VECTORS)
+class EmbeddedSights:
+    def __init__(self, encoder: Encoder) -> None:
+        self.looks = encoder.embed_prompts(prompts(), VECTORS)  # a row for each of `prompts`
+        self._centre = self.looks.mean(0)
+
+    def directions(self, phrases: np.ndarray) -> np.ndarray:
+        """Embedded phrases, without what all phrases have in common."""
+        return unit(phrases - self._centre)
 
 
-def directions(vectors: np.ndarray, centre: np.ndarray | float = 0.0) -> np.ndarray:
-    """Unit vectors. From the looks' mean, they leave out what all phrases have in common."""
-    rest = vectors - centre
-    return rest / np.linalg.norm(rest, axis=-1, keepdims=True)
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 import resources
 from engine.encoder import Encoder
-from engine.narrator.sights import directions, embed_looks
+from engine.narrator.sights import EmbeddedSights, unit
 from engine.narrator.words import content_words
 
 _SHARPNESS = 112.0  # SigLIP 2's own logit scale
@@ -51,9 +51,8 @@ class TopicAgent:
         self._looks_of = [(group, name) for group, name, entry in rows for _ in entry["looks"]]
         self._starts = np.cumsum([0, *map(len, looks[:-1])])
         self._looks = encoder.embed_prompts([f"a photo of {x}." for some in looks for x in some])
-        self._centre = embed_looks(encoder).mean(0)
-        each = directions(self._looks, self._centre)
-        self._directions = directions(np.add.reduceat(each, self._starts))
+        self.sights = EmbeddedSights(encoder)
+        self._directions = unit(np.add.reduceat(self.sights.directions(self._looks), self._starts))
 
     def choose(
         self, photos: np.ndarray, hint: str, sad: bool, written: Written | None = None
@@ -90,7 +89,7 @@ class TopicAgent:
 
     def _support(self, texts: np.ndarray) -> np.ndarray:
         """Per topic, the texts' mean likeness to all its looks. A zero vector says nothing."""
-        each = directions(texts, self._centre) * texts.any(1, keepdims=True)
+        each = self.sights.directions(texts) * texts.any(1, keepdims=True)
         return self._directions @ each.mean(0)
 
 

@@ -38,7 +38,8 @@ def fit(signs, truths):
 def main():
     labels = Path(sys.argv[1]) if len(sys.argv) > 1 else LABELS
     rows, runtime = [json.loads(line) for line in labels.read_bytes().splitlines()], Runtime()
-    evidence, topics = Evidence(runtime.encoder), TopicAgent(runtime.encoder)
+    topics = TopicAgent(runtime.encoder)
+    evidence = Evidence(topics.sights)
     photos = runtime.embeddings([Shot(DATA / row["photo"]) for row in rows])
     signs, truths, picks = [], [], {name: Counter() for name in ("Nearest", "Chosen", "Second")}
     for i, row in enumerate(rows):
