@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
-from inspect import signature
 from typing import TYPE_CHECKING
 
 from PIL import Image
@@ -78,14 +77,14 @@ def write_stories(
     runtime: "Runtime",
     writer: Writer,
     jobs: Sequence[WriteStory],
-    on_step: Callable[[], None] | None = None,
+    on_step: Callable[[], None] = lambda: None,
 ) -> list[int]:
     """Likewise for several at once. If one cannot be written, none is stored."""
     with ExitStack() as pins:
         for job in jobs:
             pins.enter_context(library.streams.pinned(job.stream_id))
         requests, photo_ids = zip(*(_request(library, runtime, job) for job in jobs), strict=True)
-        told = writer.write_all(requests, on_step) if on_step else writer.write_all(requests)
+        told = writer.write_all(requests, on_step)
         return [_save(library, *story) for story in zip(jobs, told, photo_ids, strict=True)]
 
 
@@ -99,13 +98,7 @@ def write_missing(
     """One batch. A story that was written while this job gave way is left alone."""
     missing = set(library.streams.unwritten())
     jobs = [WriteStory(s, job.writer, job.voice, job.seed) for s in job.stream_ids if s in missing]
-    # A `write_all` that takes no `on_step` could not give way to the story on screen.
-    if (
-        len(batch := jobs[: writer.at_once]) > 1
-        and "on_step" in signature(writer.write_all).parameters
-    ):
-        return write_stories(library, runtime, writer, batch, on_step)
-    return [write_story(library, runtime, writer, one, lambda _: on_step()) for one in jobs[:1]]
+    return write_stories(library, runtime, writer, jobs[: writer.at_once], on_step) if jobs else []
 
 
 def _request(library: Library, runtime: "Runtime", job: WriteStory) -> tuple[Request, list[int]]:

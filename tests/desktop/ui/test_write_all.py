@@ -1,5 +1,3 @@
-import pytest
-
 from desktop.worker.messages import Priority
 from engine.errors import AlbumtaleError
 
@@ -81,11 +79,3 @@ def test_one_bad_story_does_not_cost_the_rest_of_its_batch(user, worker, monkeyp
     user.click("Write all stories")
     user.until(lambda: user.message == "1 story could not be written. A photo is unreadable.")
     assert len(user.library.stories.ids()) == 2
-
-
-def test_a_writer_whose_batch_cannot_be_stopped_writes_singly(user, worker):
-    worker.write_all, worker.held = lambda requests: pytest.fail("Nothing could stop this."), True
-    user.click("Write all stories")
-    worker.run()
-    user.rest()
-    assert "1 of 3" in progress(user)
