@@ -31,7 +31,8 @@ def causal(_: int, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor) -> torch.T
 class Decoder:
     def __init__(self, weights: Weights, merged: Adapter | None = None) -> None:
         """With an adapter `merged` into its weights it writes. With none, it can train one."""
-        trainable = merged is None
+        if trainable := merged is None:
+            weights = weights.with_kernels("int8")  # in long batches, faster even than bfloat16
         config = weights.config["text_config"]
         self.heads, self.kv_heads = config["num_attention_heads"], config["num_key_value_heads"]
         self.head_size, self.epsilon = config["head_dim"], config["rms_norm_eps"]

@@ -1,7 +1,7 @@
 """Frozen linear layers, each in the form that is fastest on the device."""
 
 from functools import cache, reduce
-from typing import Protocol
+from typing import Any, Protocol
 
 import torch
 import torch.nn.functional as F
@@ -82,6 +82,28 @@ class Int8Linear:
         return torch.ops.aten.gelu_(y) if gelu else y
 
 
+class TrainableInt8Linear:
+    """Gradients go back in 8 bits too, through a transposed copy of the weight."""
+
+    def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None) -> None:
+        self._both = Int8Linear(weight, bias), Int8Linear(weight.T.contiguous(), None)
+
+    def __call__(self, x: torch.Tensor, gelu: bool = False) -> torch.Tensor:
+        y: torch.Tensor = _Through.apply(x, *self._both)
+        return F.gelu(y) if gelu else y
+
+
+class _Through(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, x: torch.Tensor, there: Linear, back: Linear) -> torch.Tensor:
+        context.back = back
+        return there(x)
+
+    @staticmethod
+    def backward(context: Any, *gradients: torch.Tensor) -> tuple[torch.Tensor, None, None]:
+        return context.back(gradients[0]), None, None
+
+
 def _peaks(x: torch.Tensor) -> torch.Tensor:
     if x.dtype != torch.bfloat16:
         return x.abs().amax(-1, keepdim=True)
@@ -102,8 +124,12 @@ def make_linear(
     """`trainable` means that gradients must pass through the layer to its input."""
     weight = weight.to(device.torch, device.dtype)
     bias = None if bias is None else bias.to(weight)
+    outputs, inputs = weight.shape
+    if device.kernels == "int8" and inputs % _TURNED == 0:
+        if not trainable:
+            return Int8Linear(weight, bias)
+        if outputs % _TURNED == 0:
+            return TrainableInt8Linear(weight, bias)
     if trainable or device.kernels == "plain":
         return PlainLinear(weight, bias)
-    if device.kernels == "int8" and weight.shape[1] % _TURNED == 0:
-        return Int8Linear(weight, bias)
     return PackedLinear(weight, bias)

@@ -32,3 +32,23 @@ def test_fast_layers_match_plain_ones_despite_outliers(
     expected = F.gelu(expected, approximate="tanh") if gelu else expected
     assert (layer(x, gelu) - expected).norm() < tolerance * expected.norm()
     assert torch.equal(x, before)
+
+
+@pytest.mark.skipif(DEVICE.kernels == "plain", reason="oneDNN's kernels are for x86")
+@pytest.mark.parametrize("dtype", [torch.float32, DEVICE.dtype])
+@given(rows=st.integers(1, 40), outputs=st.sampled_from([48, 64]), gelu=st.booleans())
+def test_gradients_pass_through_eight_bits(dtype, rows, outputs, gelu):
+    torch.manual_seed(rows)
+    weight, x = torch.randn(outputs, 96) / 10, torch.randn(rows, 96, requires_grad=True)
+    slope = torch.randn(rows, outputs) * 1e-6
+    slope[:, 5] *= 50
+    found, expected = (
+        torch.autograd.grad(
+            make_linear(weight, None, device, trainable=True)(x.to(device.dtype), gelu), x, slope
+        )[0]
+        for device in (
+            replace(DEVICE, dtype=dtype, kernels="int8"),
+            replace(DEVICE, dtype=torch.float32, kernels="plain"),
+        )
+    )
+    assert (found - expected).norm() < 0.04 * expected.norm()
