@@ -39,6 +39,7 @@ _INFLECTION_RISK = 0.7  # "birds" for "a bird"
 # one's sentences, and this many times more often than elsewhere.
 _LINK_USES, _LINK_SHARE, _LINK_LIFT = 2, 0.03, 8
 STOCK_LENGTH, _STOCK_SHARE = 3, 0.0006  # words in a stock phrase; the share of lines that have it
+_STOCK_WORDS = 30
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,12 @@ class Lexicon:
     @classmethod
     def of(cls, settings: Mapping[str, Any]) -> "Lexicon":
         return cls(**{f.name: settings[f.name] for f in fields(cls) if f.name in settings})
+
+    @property
+    def stock_words(self) -> list[str]:
+        """Those in the most stock phrases."""
+        words = Counter(w for phrase in self.stock_phrases for w in sorted(content_words(phrase)))
+        return [word for word, _ in words.most_common(_STOCK_WORDS)]
 
     def freeing(self, words: Iterable[str]) -> "Lexicon":
         return replace(self, free_words={**self.free_words, **dict.fromkeys(words, 0.0)})

@@ -14,7 +14,7 @@ from engine.narrator.words import CHEERFUL, GRIM, content_words, singular
 
 # What a guess is worth, beside the chance that it is the photo's point.
 _PER_CHANCE, _MERE_CATEGORY, _TOLD_ALREADY = 5.0, -0.4, -0.3
-_LEAST_CHANCE, _LEAST_IF_SAD = 0.78, 0.85  # a wrong coffin is worse than a wrong cake
+_LEAST_CHANCE, _LEAST_IF_SAD = 0.8, 0.85  # a wrong coffin is worse than a wrong cake
 # A second sight is one more chance to be wrong, so it must be surer, and add something.
 _SECOND_CHANCE, _SECOND_POINT, _SECOND_LIKENESS = 0.82, 0.05, 0.45
 

@@ -1,7 +1,7 @@
 """Drawing several candidate lines at once from one beginning."""
 
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -15,6 +15,7 @@ T = TypeVar("T")
 Steps = Generator[Ask, Answer, T]
 
 _LEAST_SHARE = 0.06  # of the likeliest token's probability; rarer tokens are never drawn
+_TIRED = 2.0  # of log probability
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,10 @@ class Candidate:
     log_probability: float  # under the free model: a line forced off its course scores low
     thread: Thread  # all but the last token
     states: tuple[np.ndarray, ...] = field(default=(), compare=False)  # one for each token
+
+    @property
+    def fluency(self) -> float:
+        return self.log_probability / len(self.tokens)
 
 
 def draw(scores: np.ndarray, count: int, temperature: float, rng: np.random.Generator) -> list[int]:
@@ -33,10 +38,16 @@ def draw(scores: np.ndarray, count: int, temperature: float, rng: np.random.Gene
 
 
 def sample_lines(
-    start: Answer, grammar: Grammar, count: int, temperature: float, rng: np.random.Generator
+    start: Answer,
+    grammar: Grammar,
+    count: int,
+    temperature: float,
+    rng: np.random.Generator,
+    tired: Sequence[int] = (),
 ) -> Steps[list[Candidate]]:
     """Up to `count` different lines; none if every try meets a dead end.
 
+    `tired` tokens are drawn less often, so that few tries go on words that the critics will refuse.
     Tries that agree so far share a row of the batch. It stops when the few that are left are
     less likely than half of those that have ended, as each step costs a pass over the weights.
     """
@@ -49,7 +60,8 @@ def sample_lines(
         for (line, place, tries), thread, row, state in rows:
             if not len(allowed := grammar.allowed(place)):
                 continue
-            drawn = allowed[draw(row[allowed], tries, temperature, rng)].tolist()
+            scores = row[allowed] - _TIRED * np.isin(allowed, tired)
+            drawn = allowed[draw(scores, tries, temperature, rng)].tolist()
             for token, times in Counter(drawn).items():
                 score = line.log_probability + float(row[token])
                 longer = Candidate((*line.tokens, token), score, thread, (*line.states, state))

@@ -22,11 +22,12 @@ from engine.narrator.grammar import Grammar
 from engine.narrator.lexicon import Lexicon, vocabulary
 from engine.narrator.sampling import Candidate, Steps, sample_lines
 from engine.narrator.taste import Taste
+from engine.narrator.words import content_words
 from engine.nets.session import Ask, Thread
 
 _CANDIDATES = 16
 _SHORTLIST = 4  # these are shown to SigLIP 2, which costs far more than reading words
-_SHUNNED = 0.4  # of the stock phrases
+_SHUNNED = 0.4  # of the stock phrases, and of their commonest words
 _TEMPERATURES = (0.8, 1.0, 1.3, 1.6, 2.0, 2.0, 2.0, 2.0)  # the next is tried if no line got through
 
 
@@ -75,8 +76,9 @@ class Page:
         # Other ones in each story. Shunning them all would only make the next likeliest the cliché.
         stock = agent.lexicon.stock_phrases
         self._shunned = {tuple(phrase.split()) for phrase in stock if job.rng.random() < _SHUNNED}
-        # Readers reward a lively turn of phrase, which jars in a sober story.
-        self._taste = Taste() if job.sober else agent.taste
+        self._rested = {word for word in agent.lexicon.stock_words if job.rng.random() < _SHUNNED}
+        # A learned voice has lengths and pet words of its own.
+        self._house_style = agent.habits == USUAL
         self._thread = Thread()
         # Read only when the next line is needed, in one pass.
         self._unread = agent.backend.preamble + agent.backend.encode(job.brief.heading())
@@ -94,14 +96,16 @@ class Page:
         others = [habits.plain(other) for other in others]
         words = vocabulary(self._lexicon, brief, position, job.sober)
         grammar = Grammar(self._agent.encode_word, words, others, habits=habits, after=fixed)
-        lines = yield from self._candidates(f"{brief.cue(position)} {fixed}".rstrip(), grammar)
+        cue = brief.cue(position)
+        tired = self._tired(others, cue) if self._house_style else []
+        lines = yield from self._candidates(f"{cue} {fixed}".rstrip(), grammar, tired)
 
         def on_paper(line: str) -> float:
             score = 0.0
             if self._method.story_critic:
-                score += self._taste.appeal(lines[line].log_probability, lines[line].states)
+                score += self._agent.taste.appeal(lines[line])
                 score += story_score(line, brief, position, others)
-                score += fullness_score(line) * (self._agent.habits == USUAL)  # a user has theirs
+                score += fullness_score(line) * self._house_style
                 score += worn_score(line, self._shunned)
             if self._method.relevance_critic:
                 score += critic.by_words(line, words, brief, position)
@@ -122,17 +126,22 @@ class Page:
         words = vocabulary(self._lexicon, brief, None, self._job.sober)
         grammar = Grammar(self._agent.encode_word, words, (), title=True)
         lines = yield from self._candidates(TITLE_CUE, grammar)
-        return max(lines, key=lambda x: title_score(x, _fluency(lines[x]), brief, sentences))
+        return max(lines, key=lambda x: title_score(x, lines[x].fluency, brief, sentences))
 
-    def _candidates(self, cue: str, grammar: Grammar) -> Steps[dict[str, Candidate]]:
+    def _tired(self, others: Sequence[str], cue: str) -> list[int]:
+        """The first tokens of the words that this story has used, or does without."""
+        words = (content_words(" ".join(others)) | self._rested) - content_words(cue)
+        return [self._agent.encode_word(f" {word}")[0] for word in words]
+
+    def _candidates(
+        self, cue: str, grammar: Grammar, tired: Sequence[int] = ()
+    ) -> Steps[dict[str, Candidate]]:
         model = self._agent.backend
         start = yield Ask([self._thread], [self._unread + model.encode(cue)], only=True)
         for temperature in _TEMPERATURES:
-            lines = yield from sample_lines(start, grammar, _CANDIDATES, temperature, self._job.rng)
+            lines = yield from sample_lines(
+                start, grammar, _CANDIDATES, temperature, self._job.rng, tired
+            )
             if lines:
                 return {model.decode(line.tokens).strip(): line for line in lines}
         raise AlbumtaleError("The narrator found no whole sentence for a photo: try another take.")
-
-
-def _fluency(line: Candidate) -> float:
-    return line.log_probability / len(line.tokens)

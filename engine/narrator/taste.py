@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from engine.narrator.sampling import Candidate
+
 PLAIN_SIGNS = 3  # those that come before the states
 # On the critics' scale: per unit of mean log probability, and per standard deviation of ratings.
 _FLUENCY, _RATING = 8.0, 6.0
@@ -30,7 +32,7 @@ class Taste:
         """That in a checkpoint's settings, which need have none."""
         return cls(np.array(settings["taste"]) if "taste" in settings else None)
 
-    def appeal(self, log_probability: float, states: Sequence[np.ndarray]) -> float:
+    def appeal(self, line: Candidate) -> float:
         if self.weights is None:
-            return _FLUENCY * log_probability / len(states)
-        return _RATING * float(self.weights @ signs(log_probability, states))
+            return _FLUENCY * line.fluency
+        return _RATING * float(self.weights @ signs(line.log_probability, line.states))

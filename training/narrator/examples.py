@@ -10,6 +10,8 @@ from engine.narrator.brief import Brief, Scene, one_line
 from engine.story import MAX_PHOTOS, VOICES
 
 CORPUS = Path(__file__).parent / "corpus"
+# Learned first. It tells of more of the rare sights, in a style that is too hard to end on.
+PRIMER = Path(__file__).parent / "primer"
 
 
 @dataclass(frozen=True)

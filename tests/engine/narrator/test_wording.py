@@ -124,6 +124,7 @@ def test_a_phrase_that_the_stories_lean_on_is_worn():
     stock = learn_lexicon([story] * 10).stock_phrases
     assert "made us stare" in stock
     assert "tall old tower" not in stock
+    assert Lexicon({}, {}, ["stopped to look", "we stopped for"]).stock_words == ["stopped", "look"]
     shunned = {tuple(phrase.split()) for phrase in stock}
     assert worn_score("The cliff made us stare.", shunned) < worn_score("A fine cliff.", shunned)
 

@@ -15,9 +15,10 @@ from engine.nets.smolvlm import SmolVLM
 from engine.nets.weights import Weights
 from engine.runtime import Runtime
 from tests.engine.nets.test_against_transformers import EXACT
-from training.narrator.examples import CORPUS, read_corpus
+from training.narrator.examples import CORPUS, PRIMER, read_corpus
 from training.narrator.objective import encode, mean_loss, story_loss
 from training.narrator.ratings import branch, read_signs
+from training.state import load_state
 
 STORY = {"title": "Geese", "photos": [{"note": "Some geese.", "sentence": "We met the geese."}]}
 
@@ -106,8 +107,23 @@ def test_a_corpus_from_notepad_reads_the_same(tmp_path):
         read_corpus(tmp_path)
 
 
-def test_the_shipped_corpus_is_large_and_varied():
-    examples = [example for example in read_corpus(CORPUS) if not any(example.candidates)]
+def test_the_shipped_stories_follow_their_primer(cli, tiny_models, tmp_path, monkeypatch):
+    for name, word in (("PRIMER", "marveled"), ("CORPUS", "lingered")):
+        (folder := tmp_path / name).mkdir()
+        story = {"photos": [{"note": "Some geese.", "sentence": f"We {word} by the geese."}]}
+        (folder / "a.jsonl").write_text(f"{json.dumps(story)}\n" * 8)
+        monkeypatch.setattr(f"training.narrator.train.{name}", folder)
+    cli.json("train", "narrator", "--out", out := tmp_path / "w", "--max-steps", 6)
+    assert [load_state(out / "state" / f"{x}.safetensors").step for x in ("primer", "stories")] == [
+        3,
+        3,
+    ]
+    assert {"marveled", "lingered"} <= read_manifest(out).settings["free_words"].keys()
+
+
+@pytest.mark.parametrize("folder", [PRIMER, CORPUS])
+def test_the_shipped_corpus_is_large_and_varied(folder):
+    examples = [example for example in read_corpus(folder) if not any(example.candidates)]
     assert len({example.sentences for example in examples}) == len(examples) >= 1000
     openings = Counter(tuple(example.sentences[0].split()[:2]) for example in examples)
     assert openings.most_common(1)[0][1] < len(examples) / 10
