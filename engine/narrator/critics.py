@@ -22,6 +22,8 @@ _LIKENESS = 25.0  # per unit of cosine; candidates differ by about 0.03
 _CLAIM = 0.4
 _OFF_SUBJECT = 0.7
 _FALSE_LINK = 1.5
+_MISTAKEN_IDENTITY = 4.0
+_SAME_SUBJECT = 0.88  # cosine; two houses, or two men, mostly come to less
 _TITLE_FLUENCY = 3.5  # per unit of mean log probability
 _CAPTION = 0.12
 _ECHO = 0.4
@@ -38,6 +40,7 @@ _MISTAKEN_GRIEF = 8.0
 _REFERS_BACK = re.compile(
     r"^(?:It|They)\b|\b(?:[Aa]nother|(?:next|last|[Tt]his|\w+er) one|of them|bigger|smaller)\b"
 )
+_SAMENESS = frozenset({"it", "its", "they", "them", "still", "again", "once", "another"})
 _PARTING = re.compile(r"\b(?:goodbyes?|farewell|respects) to (?:the|an?|our|my) (\w+)")
 _RELATING = FUNCTION - {"a", "an", "and", "of", "the", "to"}
 _OPENERS = {"began", "begin", "started", "start", "opened", "first"}
@@ -67,6 +70,24 @@ class RelevanceCritic:
         """Against the photo itself. Also gives the lines' embeddings."""
         vectors = self._encoder.embed_texts(lines)
         return _LIKENESS * vectors @ photo, vectors
+
+
+def false_sameness(brief: Brief, position: int, photos: np.ndarray) -> frozenset[str]:
+    """Words that would take this photo's subject for the last one's, when that is in doubt.
+
+    Two notes that say "a house" need not mean one house: the photos must look alike too.
+    """
+    if position == 0 or photos[position] @ photos[position - 1] >= _SAME_SUBJECT:
+        return frozenset()
+    subject = with_inflections(subject_of(brief.scenes[position].note))
+    before = content_words(brief.scenes[position - 1].note)
+    return frozenset() if subject.isdisjoint(before) else _SAMENESS
+
+
+def identity_score(line: str, note: str, doubtful: frozenset[str]) -> float:
+    """A line that names its subject may well call it "it" afterwards."""
+    unnamed = content_words(line).isdisjoint(with_inflections(subject_of(note)))
+    return -_MISTAKEN_IDENTITY * (unnamed and not doubtful.isdisjoint(lower_words(line)))
 
 
 def story_score(line: str, brief: Brief, position: int, others: Sequence[str]) -> float:

@@ -1,6 +1,6 @@
 """The story agent: writes a sentence per photo and a title, as the critics choose them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -8,12 +8,14 @@ import numpy as np
 
 from engine.encoder import Encoder
 from engine.errors import AlbumtaleError
-from engine.habits import USUAL, Habits
+from engine.habits import USUAL, Habits, capitalised
 from engine.narrator.backend import Backend
 from engine.narrator.brief import TITLE_CUE, Brief
 from engine.narrator.critics import (
     RelevanceCritic,
+    false_sameness,
     fullness_score,
+    identity_score,
     story_score,
     title_score,
     worn_score,
@@ -97,7 +99,9 @@ class Page:
         words = vocabulary(self._lexicon, brief, position, job.sober)
         grammar = Grammar(self._agent.encode_word, words, others, habits=habits, after=fixed)
         cue = brief.cue(position)
-        tired = self._tired(others, cue) if self._house_style else []
+        doubtful = false_sameness(brief, position, job.photos)
+        spent = (content_words(" ".join(others)) | self._rested) - content_words(cue)
+        tired = {*doubtful, *map(capitalised, doubtful), *(spent if self._house_style else ())}
         lines = yield from self._candidates(f"{cue} {fixed}".rstrip(), grammar, tired)
 
         def on_paper(line: str) -> float:
@@ -109,6 +113,7 @@ class Page:
                 score += worn_score(line, self._shunned)
             if self._method.relevance_critic:
                 score += critic.by_words(line, words, brief, position)
+                score += identity_score(line, brief.scenes[position].note, doubtful)
             return score
 
         shortlist = sorted(lines, key=on_paper, reverse=True)[: _SHORTLIST * habits.vigilance]
@@ -128,19 +133,15 @@ class Page:
         lines = yield from self._candidates(TITLE_CUE, grammar)
         return max(lines, key=lambda x: title_score(x, lines[x].fluency, brief, sentences))
 
-    def _tired(self, others: Sequence[str], cue: str) -> list[int]:
-        """The first tokens of the words that this story has used, or does without."""
-        words = (content_words(" ".join(others)) | self._rested) - content_words(cue)
-        return [self._agent.encode_word(f" {word}")[0] for word in words]
-
     def _candidates(
-        self, cue: str, grammar: Grammar, tired: Sequence[int] = ()
+        self, cue: str, grammar: Grammar, tired: Iterable[str] = ()
     ) -> Steps[dict[str, Candidate]]:
         model = self._agent.backend
+        tokens = [self._agent.encode_word(f" {word}")[0] for word in tired]
         start = yield Ask([self._thread], [self._unread + model.encode(cue)], only=True)
         for temperature in _TEMPERATURES:
             lines = yield from sample_lines(
-                start, grammar, _CANDIDATES, temperature, self._job.rng, tired
+                start, grammar, _CANDIDATES, temperature, self._job.rng, tokens
             )
             if lines:
                 return {model.decode(line.tokens).strip(): line for line in lines}

@@ -3,10 +3,18 @@
 from datetime import datetime
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from engine.narrator.brief import Brief, Scene
-from engine.narrator.critics import RelevanceCritic, story_score, title_score, worn_score
+from engine.narrator.critics import (
+    RelevanceCritic,
+    false_sameness,
+    identity_score,
+    story_score,
+    title_score,
+    worn_score,
+)
 from engine.narrator.lexicon import Lexicon, Vocabulary, learn_lexicon, vocabulary
 from engine.narrator.notes import subject_of
 from engine.narrator.readings import shortenings, tidy
@@ -48,6 +56,21 @@ def test_another_needs_a_first():
         return RelevanceCritic(None).by_words("Another boat came.", Vocabulary({}, set()), brief, 1)
 
     assert score("A red boat at a pier.") > score("A cow.")
+
+
+@pytest.mark.parametrize(
+    ("line", "same_one"),
+    [
+        ("Its brown paint looked warm.", True),
+        ("We took another picture.", True),
+        ("Another house came into view, and we admired it.", False),
+    ],
+)
+def test_the_same_note_twice_is_not_the_same_thing_twice(line, same_one):
+    brief = Brief((Scene("A house."), Scene("A house, in brown.")))
+    alike, unlike = (false_sameness(brief, 1, np.array([[1, 0], x])) for x in ([1, 0], [0.8, 0.6]))
+    assert not alike
+    assert (identity_score(line, brief.scenes[1].note, unlike) < 0) == same_one
 
 
 def test_a_farewell_is_not_to_what_happens_to_be_in_the_photo():
