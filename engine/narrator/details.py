@@ -9,7 +9,7 @@ import numpy as np
 import resources
 from engine.encoder import Encoder
 from engine.narrator.sights import Sight, unit
-from engine.narrator.words import lower_words, singular
+from engine.narrator.words import FUNCTION, lower_words, singular
 
 
 class _Kind:
@@ -27,14 +27,19 @@ class _Kind:
         self._names = np.array([name for name, _ in rows])
 
     def find(self, sight: Sight, photo: np.ndarray, time: str) -> str:
-        last = singular(lower_words(sight.phrase)[-1])
-        if sight.implied & self._unless or (self._only and last not in self._only):
+        if sight.implied & self._unless or (self._only and _sole_thing(sight) not in self._only):
             return ""
         fits = self._looks @ photo
         if not (name := str(self._names[fits.argmax()])):
             return ""
         entry, lead = self._details[name], fits.max() - fits[self._names != name].max()
         return name if lead >= entry["lead"] and time not in entry.get("not_in", ()) else ""
+
+
+def _sole_thing(sight: Sight) -> str:
+    """Empty for "a bee on a flower": a colour after that could be taken for the bee's."""
+    words = lower_words(sight.phrase)
+    return singular(words[-1]) if FUNCTION.intersection(words[1:]) <= {"of"} else ""
 
 
 class Details:

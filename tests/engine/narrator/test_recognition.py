@@ -9,6 +9,7 @@ from safetensors import safe_open
 from engine import hub, prompt_vectors
 from engine.narrator import sights
 from engine.narrator.brief import Brief, Scene
+from engine.narrator.details import Details
 from engine.narrator.evidence import Guess
 from engine.narrator.notes import Viewing
 from engine.narrator.recognition import Recogniser, adds_to, choose
@@ -86,3 +87,11 @@ def test_real_photos_get_true_notes(shared_data):
     notes = Recogniser(runtime.encoder, TopicAgent(runtime.encoder)).take(viewing, Topic("", False))
     for note, expected in zip(notes, ["tent|camp", "group|people", "tent|dark"], strict=True):
         assert re.search(expected, note.text, re.IGNORECASE)
+
+
+@pytest.mark.real_models
+def test_a_colour_is_told_only_where_it_is_plain_whose_it_is():
+    encoder = Runtime().encoder
+    details, (photo,) = Details(encoder), encoder.embed_texts(["a photo of a yellow flower."])
+    for phrase, told in {"a flower": 1, "a vase of flowers": 1, "a bee on a flower": 0}.items():
+        assert list(details.of(guess(phrase, 1).sight, photo, "")).count("in yellow") == told
