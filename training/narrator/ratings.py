@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-import torch.nn.functional as F
 
 from engine.narrator.taste import PLAIN_SIGNS, signs
 from engine.nets.adapter import Adapter
@@ -20,40 +19,39 @@ _STATE_SCALE = 0.018  # of each state's spread: there are many, so each must cou
 
 @dataclass(frozen=True)
 class Branching:
-    """A story, followed by candidates that each see it only up to their own place."""
+    """A story and its candidates as a tree of tokens, so that a shared beginning is read once."""
 
     ids: torch.Tensor  # [tokens]
-    positions: torch.Tensor  # [tokens]
-    sees: torch.Tensor  # [tokens, tokens]
-    before: torch.Tensor  # for each of the candidates' tokens, the one that predicts it
-    owners: torch.Tensor  # and whose it is
+    sees: torch.Tensor  # [tokens, tokens]: itself and its ancestors
+    targets: torch.Tensor  # the candidates' tokens, end to end
+    before: torch.Tensor  # for each of those, the token of the tree that predicts it
+    lengths: torch.Tensor  # [candidates]
     ratings: torch.Tensor  # [candidates]
     places: torch.Tensor  # [candidates]
 
 
 def branch(model: SmolVLM, example: Example) -> Branching:
-    ids, forks = model.start + model.encode(example.brief.heading()), []
+    tree: dict[tuple[int, int], int] = {}  # (parent, token) -> place in the sequence
+
+    def grow(node: int, tokens: Sequence[int]) -> list[int]:
+        path = [node]
+        for token in tokens:
+            path.append(tree.setdefault((path[-1], token), len(tree)))
+        return path
+
+    node, unread = -1, model.start + model.encode(example.brief.heading())
+    targets, before, rated = [], [], []
     for place, sentence in enumerate(example.sentences):
-        ids += model.encode(example.brief.cue(place))
-        forks.append(len(ids))
-        ids += model.encode(f" {sentence}")
-    del ids[forks[-1] :]
-    positions, spans = list(range(len(ids))), []
-    before: list[int] = []
-    owners: list[int] = []
-    rated = [(i, *pair) for i, some in enumerate(example.candidates) for pair in some.items()]
-    for owner, (place, text, _) in enumerate(rated):
-        tokens, fork, start = model.encode(f" {text}"), forks[place], len(ids)
-        ids += tokens
-        positions += range(fork, fork + len(tokens))
-        before += [fork - 1, *range(start, len(ids) - 1)]
-        owners += [owner] * len(tokens)
-        spans.append((fork, start, len(ids)))
-    sees = torch.ones(len(ids), len(ids), dtype=torch.bool).tril()
-    for fork, start, end in spans:
-        sees[start:end, fork:start] = False
-    places, _, ratings = zip(*rated, strict=True)
-    parts = ids, positions, sees, before, owners, ratings, places
+        node = grow(node, unread + model.encode(example.brief.cue(place)))[-1]
+        unread = model.encode(f" {sentence}")
+        for text, rating in example.candidates[place].items():
+            targets += (tokens := model.encode(f" {text}"))
+            before += grow(node, tokens[:-1])
+            rated.append((len(tokens), rating, place))
+    sees = np.eye(len(tree), dtype=bool)
+    for (parent, _), node in list(tree.items())[1:]:
+        sees[node] |= sees[parent]
+    parts = [token for _, token in tree], sees, targets, before, *zip(*rated, strict=True)
     return Branching(*(torch.as_tensor(part, device=model.decoder.device) for part in parts))
 
 
@@ -62,12 +60,12 @@ def read_signs(model: SmolVLM, adapter: Adapter, story: Branching) -> np.ndarray
     """[candidates, signs], as the critic would have them had the model written each."""
     decoder = model.decoder
     bias = torch.where(story.sees, 0, -torch.inf).to(decoder.dtype)[None]
-    x = decoder.embed(story.ids)[None]
-    states = decoder.run(x, story.positions, lambda _, q, k, v: attention(q, k, v, bias), adapter)
-    states, targets = states[0, story.before], story.ids[-len(story.before) :]
-    each = -F.cross_entropy(decoder.logits(states).float(), targets, reduction="none")
-    lengths = story.owners.bincount().tolist()
-    lines = zip(each.split(lengths), states.float().cpu().split(lengths), strict=True)
+    x, positions = decoder.embed(story.ids)[None], story.sees.sum(1) - 1
+    states = decoder.run(x, positions, lambda _, q, k, v: attention(q, k, v, bias), adapter)[0]
+    forks, fork_of = story.before.unique(return_inverse=True)
+    each = decoder.logits(states[forks]).float().log_softmax(-1)[fork_of, story.targets]
+    lengths = story.lengths.tolist()
+    lines = zip(each.split(lengths), states[story.before].float().cpu().split(lengths), strict=True)
     return np.stack([signs(float(logs.sum()), list(own.numpy())) for logs, own in lines])
 
 

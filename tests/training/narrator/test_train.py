@@ -51,7 +51,8 @@ def rated(*candidates):
 def test_a_candidate_sees_only_the_story_before_it(tiny_folders, tmp_path):
     model = SmolVLM(Weights(tiny_folders.base, EXACT))
     adapter = Adapter.untrained(model.decoder.shapes, 2)
-    (tmp_path / "a.jsonl").write_text(rated(("We liked the pond.", 2), ("It was wet.", 0)))
+    lines = ("We liked the pond.", "It was wet.", "We liked it.", "We liked", "Then a pond.")
+    (tmp_path / "a.jsonl").write_text(rated(*((line, 1) for line in lines)))
     (example,) = read_corpus(tmp_path)
     found = 10 * torch.tensor(read_signs(model, adapter, branch(model, example))[:, 1]).float()
     for text, likelihood in zip(example.candidates[1], found, strict=True):
@@ -68,7 +69,7 @@ def test_the_critic_learns_from_the_signs_that_it_sees_in_use(tiny_folders, tmp_
     story = branch(model, example)
     ids, fork = story.ids.tolist(), int(story.before[0]) + 1
     session, thread, piece, states, total = Session(model.decoder), Thread(), ids[:fork], [], 0
-    for token in ids[fork:]:
+    for token in story.targets.tolist():
         answer = session.extend({0: Ask([thread], [piece])})[0]
         thread, piece = answer.threads[0], [token]
         states.append(answer.states[0])
