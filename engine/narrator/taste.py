@@ -4,11 +4,12 @@ The language model's states, as it writes a line, show more than its likelihood 
 idiom went astray, or a line says nothing. A linear function of them is fitted to rated lines.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import torch
 
 from engine.narrator.sampling import Candidate
 
@@ -17,10 +18,16 @@ PLAIN_SIGNS = 3  # those that come before the states
 _FLUENCY, _RATING = 8.0, 6.0
 
 
-def signs(log_probability: float, states: Sequence[np.ndarray]) -> np.ndarray:
-    """`states` are those from which each of the line's tokens was drawn."""
-    plain = [log_probability / len(states), log_probability / 10, len(states) / 10]
-    return np.concatenate([plain, states[-1], np.mean(states[1:] or states, axis=0)])
+def signs(log_probability: torch.Tensor, states: torch.Tensor) -> torch.Tensor:
+    """`states` [tokens, width] are those from which each of the line's tokens was drawn."""
+    length = torch.full_like(log_probability, len(states))
+    plain = torch.stack([log_probability / length, log_probability / 10, length / 10])
+    return torch.cat([plain, states[-1], (states[1:] if len(states) > 1 else states).mean(0)])
+
+
+def log_probability_in(found: torch.Tensor) -> torch.Tensor:
+    """Of each line, from its row of `signs`."""
+    return 10 * found[:, 1]
 
 
 @dataclass(frozen=True)
@@ -35,4 +42,5 @@ class Taste:
     def appeal(self, line: Candidate) -> float:
         if self.weights is None:
             return _FLUENCY * line.fluency
-        return _RATING * float(self.weights @ signs(line.log_probability, line.states))
+        found = signs(torch.tensor(line.log_probability), torch.from_numpy(np.stack(line.states)))
+        return _RATING * float(self.weights @ found.numpy())

@@ -1,89 +1,54 @@
-"""Fitting the story critic's taste to rated candidates for a story's lines."""
+"""Learning from rated candidates: which line the critic should choose, and the agent should draw.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+The critic is a linear function of the adapter's states. It is fitted first and then held still,
+while the adapter learns both to show it more, and to favour the lines that are rated higher.
+"""
 
-import numpy as np
+from collections.abc import Iterable, Sequence
+
 import torch
 
-from engine.narrator.taste import PLAIN_SIGNS, signs
+from engine.narrator.taste import PLAIN_SIGNS, log_probability_in
 from engine.nets.adapter import Adapter
-from engine.nets.attention import attention
 from engine.nets.smolvlm import SmolVLM
-from training.loop import OnProgress
+from training.narrator.branching import branch, read_signs
 from training.narrator.examples import Example
 
 _RIDGE, _TINY = 3.0, 1e-6
 _STATE_SCALE = 0.018  # of each state's spread: there are many, so each must count for little
+_NATS_PER_RATING = 2.5  # by which a standard deviation of ratings should move a line's likelihood
+_DRIFT = 0.05  # all lines may lose likelihood to ones that nobody has rated
 
 
-@dataclass(frozen=True)
-class Branching:
-    """A story and its candidates as a tree of tokens, so that a shared beginning is read once."""
+class Preferences:
+    def __init__(
+        self, model: SmolVLM, rated: Sequence[Example], first: Iterable[torch.Tensor]
+    ) -> None:
+        """`first` has each story's signs, by the adapter as it is before it learns from these."""
+        self._model, self._rated, self._likelihoods, rows = model, rated, [], []
+        for example, found in zip(rated, first, strict=True):
+            story = branch(model, example)
+            self._likelihoods.append(log_probability_in(found))
+            rows.append(story.centred(torch.column_stack([found, story.ratings])).cpu())
+        table = torch.cat(rows)
+        self._spread = float(table[:, -1].std(correction=0)) + _TINY
+        self.taste = _ridge(table[:, :-1], table[:, -1] / self._spread).to(model.decoder.device)
 
-    ids: torch.Tensor  # [tokens]
-    sees: torch.Tensor  # [tokens, tokens]: itself and its ancestors
-    targets: torch.Tensor  # the candidates' tokens, end to end
-    before: torch.Tensor  # for each of those, the token of the tree that predicts it
-    lengths: torch.Tensor  # [candidates]
-    ratings: torch.Tensor  # [candidates]
-    places: torch.Tensor  # [candidates]
-
-
-def branch(model: SmolVLM, example: Example) -> Branching:
-    tree: dict[tuple[int, int], int] = {}  # (parent, token) -> place in the sequence
-
-    def grow(node: int, tokens: Sequence[int]) -> list[int]:
-        path = [node]
-        for token in tokens:
-            path.append(tree.setdefault((path[-1], token), len(tree)))
-        return path
-
-    node, unread = -1, model.start + model.encode(example.brief.heading())
-    targets, before, rated = [], [], []
-    for place, sentence in enumerate(example.sentences):
-        node = grow(node, unread + model.encode(example.brief.cue(place)))[-1]
-        unread = model.encode(f" {sentence}")
-        for text, rating in example.candidates[place].items():
-            targets += (tokens := model.encode(f" {text}"))
-            before += grow(node, tokens[:-1])
-            rated.append((len(tokens), rating, place))
-    sees = np.eye(len(tree), dtype=bool)
-    for (parent, _), node in list(tree.items())[1:]:
-        sees[node] |= sees[parent]
-    parts = [token for _, token in tree], sees, targets, before, *zip(*rated, strict=True)
-    return Branching(*(torch.as_tensor(part, device=model.decoder.device) for part in parts))
+    def losses(self, adapter: Adapter, index: int) -> dict[str, torch.Tensor]:
+        story = branch(self._model, self._rated[index])
+        found = read_signs(self._model, adapter, story)
+        wanted = story.centred(story.ratings) / self._spread
+        moved = (log_probability_in(found) - self._likelihoods[index]) / _NATS_PER_RATING
+        return {
+            "critic": (story.centred(found @ self.taste) - wanted).square().mean(),
+            "agent": (story.centred(moved) - wanted).square().mean(),
+            "drift": _DRIFT * (moved - story.centred(moved)).square().mean(),
+        }
 
 
-@torch.no_grad()
-def read_signs(model: SmolVLM, adapter: Adapter, story: Branching) -> np.ndarray:
-    """[candidates, signs], as the critic would have them had the model written each."""
-    decoder = model.decoder
-    bias = torch.where(story.sees, 0, -torch.inf).to(decoder.dtype)[None]
-    x, positions = decoder.embed(story.ids)[None], story.sees.sum(1) - 1
-    states = decoder.run(x, positions, lambda _, q, k, v: attention(q, k, v, bias), adapter)[0]
-    forks, fork_of = story.before.unique(return_inverse=True)
-    each = decoder.logits(states[forks]).float().log_softmax(-1)[fork_of, story.targets]
-    lengths = story.lengths.tolist()
-    lines = zip(each.split(lengths), states[story.before].float().cpu().split(lengths), strict=True)
-    return np.stack([signs(float(logs.sum()), list(own.numpy())) for logs, own in lines])
-
-
-def fit_taste(
-    model: SmolVLM, adapter: Adapter, rated: Sequence[Example], on_progress: OnProgress
-) -> list[float]:
-    """Ridge regression on how each candidate differs from the others for its line."""
-    rows = []
-    for done, example in enumerate(rated):
-        on_progress("Teaching the critic", done, len(rated))
-        story = branch(model, example)
-        table = np.column_stack([read_signs(model, adapter, story), story.ratings.cpu()])
-        places = story.places.cpu().numpy()
-        rows += [(own := table[places == place]) - own.mean(0) for place in np.unique(places)]
-    table = np.vstack(rows)
-    spreads = table.std(0) + _TINY
-    scales = _STATE_SCALE / spreads[:-1]
+def _ridge(x: torch.Tensor, y: torch.Tensor) -> torch.Tensor:
+    scales = _STATE_SCALE / (x.std(0, correction=0) + _TINY)
     scales[:PLAIN_SIGNS] = 1
-    x, y = table[:, :-1] * scales, table[:, -1] / spreads[-1]
-    weights = np.linalg.solve(x.T @ x + _RIDGE * np.eye(len(scales)), x.T @ y) * scales
-    return [float(f"{weight:.4g}") for weight in weights]
+    x = (x * scales).double()
+    weights = torch.linalg.solve(x.T @ x + _RIDGE * torch.eye(len(scales)), x.T @ y.double())
+    return weights.float() * scales

@@ -1,11 +1,13 @@
-"""`albumtale train narrator`: fit an adapter to a corpus, and a critic to its ratings."""
+"""`albumtale train narrator`: fit an adapter to a corpus, and it and a critic to its ratings."""
 
 import hashlib
 import math
 import os
 import random
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -18,16 +20,17 @@ from engine.nets.smolvlm import SmolVLM
 from engine.runtime import Runtime
 from training import processes
 from training.loop import OnProgress, Stage, Step, Trainer, no_progress
+from training.narrator.branching import branch, read_signs
 from training.narrator.examples import CORPUS, PRIMER, Example, read_corpus
 from training.narrator.objective import encode, mean_loss, story_loss
-from training.narrator.ratings import fit_taste
+from training.narrator.ratings import Preferences
 from training.narrator.vist import read_vist
 from training.recipe import share_steps
 
 RANK = 16
 EPOCHS, MOST_STEPS = 2, 1600  # of other data. The shipped stories are many, and are read once
-BATCH_SIZE = 4
-LEARNING_RATE, PRIMED_LEARNING_RATE = 2e-3, 1.5e-3
+BATCH_SIZE, RATED_BATCH_SIZE = 4, 2
+LEARNING_RATE, PRIMED_LEARNING_RATE, RATED_LEARNING_RATE = 2e-3, 1.5e-3, 4e-4
 HELD_OUT = 40  # stories at most, and a tenth at most
 
 
@@ -53,6 +56,8 @@ def train_narrator(
     planned = {name: math.ceil(len(some) / BATCH_SIZE) for name, some in rounds.items()}
     if data:
         planned["stories"] = min(math.ceil(EPOCHS * len(examples[count:]) / BATCH_SIZE), MOST_STEPS)
+    rated_batch_size = max(RATED_BATCH_SIZE, processes.count())
+    planned["ratings"] = math.ceil(len(rated) / rated_batch_size)
     steps = share_steps(planned, max_steps)
 
     torch.manual_seed(seed)
@@ -60,37 +65,58 @@ def train_narrator(
     identity = {"base": weights.fingerprint, "data": digest(primer + examples)}
     trainer = Trainer(adapter, out, identity, seed, on_progress=on_progress)
 
-    def learn(name: str, learning_rate: float) -> float | None:
-        def losses(step: Step) -> dict[str, torch.Tensor]:
-            batch = [encode(model, rounds[name][i]) for i in step.examples]
-            return {"loss": story_loss(model, adapter, batch)}
+    def run(name: str, **settings: Any) -> None:
+        warmup = steps[name] // 30
+        trainer.run(
+            Stage(name, steps=steps[name], warmup_steps=warmup, decay=True, clip=1.0, **settings)
+        )
 
-        stage = Stage(
+    def imitation(name: str, chosen: Sequence[int]) -> torch.Tensor:
+        return story_loss(model, adapter, [encode(model, rounds[name][i]) for i in chosen])
+
+    def imitate(name: str, learning_rate: float) -> None:
+        run(
             name,
-            losses,
+            losses=lambda step: {"loss": imitation(name, step.examples)},
             examples=len(rounds[name]),
             batch_size=BATCH_SIZE,
-            steps=steps[name],
             learning_rate=learning_rate,
-            warmup_steps=steps[name] // 30,
-            decay=True,
-            clip=1.0,
             validate=(lambda: -mean_loss(model, adapter, held_out)) if held_out else None,
             validate_every=250,
         )
-        return trainer.run(stage)
 
-    learn("primer", LEARNING_RATE)
-    score = learn("stories", PRIMED_LEARNING_RATE if primer else LEARNING_RATE)
+    def prefer() -> list[float]:
+        preferences = Preferences(model, rated, _first_reading(model, adapter, rated, on_progress))
+
+        def losses(step: Step) -> dict[str, torch.Tensor]:
+            each = [preferences.losses(adapter, i) for i in step.examples]
+            parts = {name: torch.stack([one[name] for one in each]).mean() for name in each[0]}
+            # Titles are not rated, and would be forgotten.
+            reminder = torch.randint(len(rounds["stories"]), (1,)).tolist()
+            parts["stories"] = imitation("stories", reminder)
+            return {"loss": torch.stack(list(parts.values())).sum(), **parts}
+
+        run(
+            "ratings",
+            losses=losses,
+            examples=len(rated),
+            batch_size=rated_batch_size,
+            learning_rate=RATED_LEARNING_RATE,
+            identity={"ratings": digest([(example, example.candidates) for example in rated])},
+        )
+        return [float(f"{weight:.4g}") for weight in preferences.taste.tolist()]
+
+    imitate("primer", LEARNING_RATE)
+    imitate("stories", PRIMED_LEARNING_RATE if primer else LEARNING_RATE)
+    critic = {"taste": prefer()} if rated else {}
     if processes.is_first():
         lexicon = learn_lexicon((e.brief, e.sentences, e.title) for e in primer + examples)
         settings = {
             "steps": sum(steps.values()),
-            "held_out_loss": None if score is None else round(-score, 3),
+            "held_out_loss": round(mean_loss(model, adapter, held_out), 3) if held_out else None,
             **asdict(lexicon),
+            **critic,
         }
-        if rated:
-            settings["taste"] = fit_taste(model, adapter, rated[:most], on_progress)
         save_adapter(out, Manifest("narrator", base, weights.fingerprint, settings), adapter)
 
 
@@ -103,7 +129,16 @@ def _read(
     found = read_corpus(data) or read_vist(data, most, runtime, on_progress)
     if not (examples := [example for example in found if not any(example.candidates)]):
         raise AlbumtaleError(f"{data} has no story with all its photos, and without candidates.")
-    return examples, [example for example in found if any(example.candidates)]
+    return examples, [example for example in found if any(example.candidates)][:most]
+
+
+@torch.no_grad()
+def _first_reading(
+    model: SmolVLM, adapter: Adapter, rated: Sequence[Example], on_progress: OnProgress
+) -> Iterator[torch.Tensor]:
+    for done, example in enumerate(rated):
+        on_progress("Teaching the critic", done, len(rated))
+        yield read_signs(model, adapter, branch(model, example))
 
 
 def digest(examples: object) -> str:

@@ -8,16 +8,17 @@ import torch
 
 from engine.checkpoint import read_manifest, read_weights
 from engine.errors import AlbumtaleError
-from engine.narrator.taste import Taste, signs
+from engine.narrator.taste import Taste, log_probability_in, signs
 from engine.nets.adapter import Adapter
 from engine.nets.session import Ask, Session, Thread
 from engine.nets.smolvlm import SmolVLM
 from engine.nets.weights import Weights
 from engine.runtime import Runtime
 from tests.engine.nets.test_against_transformers import EXACT
+from training.narrator.branching import branch, read_signs
 from training.narrator.examples import CORPUS, PRIMER, read_corpus
 from training.narrator.objective import encode, mean_loss, story_loss
-from training.narrator.ratings import branch, read_signs
+from training.narrator.train import train_narrator
 from training.state import load_state
 
 STORY = {"title": "Geese", "photos": [{"note": "Some geese.", "sentence": "We met the geese."}]}
@@ -54,7 +55,7 @@ def test_a_candidate_sees_only_the_story_before_it(tiny_folders, tmp_path):
     lines = ("We liked the pond.", "It was wet.", "We liked it.", "We liked", "Then a pond.")
     (tmp_path / "a.jsonl").write_text(rated(*((line, 1) for line in lines)))
     (example,) = read_corpus(tmp_path)
-    found = 10 * torch.tensor(read_signs(model, adapter, branch(model, example))[:, 1]).float()
+    found = log_probability_in(read_signs(model, adapter, branch(model, example)))
     for text, likelihood in zip(example.candidates[1], found, strict=True):
         told = replace(example, sentences=(example.sentences[0], text))
         story = encode(model, told, lambda position, line: [] if position else [(0, len(line))])
@@ -75,21 +76,42 @@ def test_the_critic_learns_from_the_signs_that_it_sees_in_use(tiny_folders, tmp_
         states.append(answer.states[0])
         total += answer.log_probabilities[0, token]
     (learned,) = read_signs(model, Adapter.untrained(model.decoder.shapes, 2), story)
-    np.testing.assert_allclose(learned, signs(total, states), atol=1e-3)
+    in_use = signs(torch.tensor(total), torch.from_numpy(np.stack(states)))
+    torch.testing.assert_close(learned, in_use, atol=1e-3, rtol=0)
 
 
-def test_ratings_decide_which_candidate_appeals(cli, tiny_models, tiny_folders, tmp_path):
-    model, leads = SmolVLM(Runtime().weights(str(tiny_folders.base))), []
+def test_ratings_decide_which_candidate_appeals_and_is_drawn(
+    cli, tiny_models, tiny_folders, tmp_path
+):
+    model, leads, odds = SmolVLM(Runtime().weights(str(tiny_folders.base))), [], []
     for first in (2, 0):
         lines = [json.dumps(STORY), *[rated(("We liked it.", first), ("It was wet.", 1))] * 40]
         (tmp_path / "a.jsonl").write_text("\n".join(lines))
         cli.json("train", "narrator", "--data", tmp_path, "--out", out := tmp_path / str(first))
         story = branch(model, read_corpus(tmp_path)[1])
-        found = read_signs(model, Adapter(read_weights(out)), story)
-        one, other = found @ Taste.of(read_manifest(out).settings).weights
+        found = read_signs(model, Adapter(read_weights(out)), story).detach()
+        one, other = found.numpy() @ Taste.of(read_manifest(out).settings).weights
         leads.append(one - other)
+        odds.append(-log_probability_in(found).diff())
     assert leads[0] > 0.5
     assert leads[1] < -0.5
+    assert odds[0] > odds[1] + 0.1
+
+
+def test_a_run_that_stops_among_the_ratings_goes_on(tiny_models, tmp_path):
+    lines = [json.dumps(STORY), *[rated(("We liked it.", 2), ("It was wet.", 1))] * 8]
+    (tmp_path / "a.jsonl").write_text("\n".join(lines))
+
+    def stop(label, done, total):
+        if (label, done) == ("Training: ratings", 2):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train_narrator(tmp_path, tmp_path / "stopped", Runtime(), on_progress=stop)
+    for name in ("stopped", "whole"):
+        train_narrator(tmp_path, tmp_path / name, Runtime())
+    assert read_manifest(tmp_path / "stopped") == read_manifest(tmp_path / "whole")
+    torch.testing.assert_close(read_weights(tmp_path / "stopped"), read_weights(tmp_path / "whole"))
 
 
 def test_training_on_vist_photos(cli, tiny_models, shared_data, tmp_path):
