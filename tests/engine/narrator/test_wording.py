@@ -130,9 +130,10 @@ def test_he_or_she_is_never_a_guess(scene, pronouns):
 
 
 @pytest.mark.parametrize(("hint", "parts"), [("in hospital", False), ("Nan's funeral", True)])
-def test_an_illness_is_not_told_as_a_death(hint, parts):
-    words = vocabulary(Lexicon({"goodbye": 0.2}), Brief((Scene("A car."),), hint=hint), 0, True)
-    assert ("goodbye" in words.risks.keys() | words.common) == parts
+@pytest.mark.parametrize("word", ["goodbye", "wishing", "thinking"])
+def test_an_illness_is_not_told_as_a_death(hint, parts, word):
+    words = vocabulary(Lexicon({word: 0.2}), Brief((Scene("A car."),), hint=hint), 0, True)
+    assert (word in words.risks.keys() | words.common) == parts
 
 
 def test_only_words_used_without_support_become_free():
