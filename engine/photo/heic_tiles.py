@@ -85,7 +85,7 @@ def _frames(
         spans[item].append(span)
     decoder = av.CodecContext.create("hevc", "r")
     decoder.extradata = dict(items.properties[tiles[0]])[b"hvcC"]
-    decoder.options = _OPTIONS | {"max_pixels": str((size[0] + 128) * (size[1] + 128))}
+    decoder.options = {**_OPTIONS, "max_pixels": str((size[0] + 128) * (size[1] + 128))}
     decoder.thread_count = 1
     for tile in tiles:
         ((at, length),) = spans[tile]
