@@ -4,13 +4,14 @@ The critic is a linear function of the adapter's states. It is fitted first and 
 while the adapter learns both to show it more, and to favour the lines that are rated higher.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import torch
 
 from engine.narrator.taste import PLAIN_SIGNS, log_probability_in
 from engine.nets.adapter import Adapter
 from engine.nets.smolvlm import SmolVLM
+from training.loop import OnProgress
 from training.narrator.branching import branch, read_signs
 from training.narrator.examples import Example
 
@@ -22,21 +23,25 @@ _DRIFT = 0.05  # all lines may lose likelihood to ones that nobody has rated
 
 class Preferences:
     def __init__(
-        self, model: SmolVLM, rated: Sequence[Example], first: Iterable[torch.Tensor]
+        self, model: SmolVLM, adapter: Adapter, rated: Sequence[Example], on_progress: OnProgress
     ) -> None:
-        """`first` has each story's signs, by the adapter as it is before it learns from these."""
-        self._model, self._rated, self._likelihoods, rows = model, rated, [], []
-        for example, found in zip(rated, first, strict=True):
+        """Reads every story with the adapter as it is before it learns from them."""
+        self._model, self._adapter, self._rated = model, adapter, rated
+        self._likelihoods, rows = [], []
+        for done, example in enumerate(rated):
+            on_progress("Teaching the critic", done, len(rated))
             story = branch(model, example)
+            with torch.no_grad():
+                found = read_signs(model, adapter, story)
             self._likelihoods.append(log_probability_in(found))
             rows.append(story.centred(torch.column_stack([found, story.ratings])).cpu())
         table = torch.cat(rows)
         self._spread = float(table[:, -1].std(correction=0)) + _TINY
         self.taste = _ridge(table[:, :-1], table[:, -1] / self._spread).to(model.decoder.device)
 
-    def losses(self, adapter: Adapter, index: int) -> dict[str, torch.Tensor]:
+    def losses(self, index: int) -> dict[str, torch.Tensor]:
         story = branch(self._model, self._rated[index])
-        found = read_signs(self._model, adapter, story)
+        found = read_signs(self._model, self._adapter, story)
         wanted = story.centred(story.ratings) / self._spread
         moved = (log_probability_in(found) - self._likelihoods[index]) / _NATS_PER_RATING
         return {

@@ -4,7 +4,7 @@ import hashlib
 import math
 import os
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,6 @@ from engine.nets.smolvlm import SmolVLM
 from engine.runtime import Runtime
 from training import processes
 from training.loop import OnProgress, Stage, Step, Trainer, no_progress
-from training.narrator.branching import branch, read_signs
 from training.narrator.examples import CORPUS, PRIMER, Example, read_corpus
 from training.narrator.objective import encode, mean_loss, story_loss
 from training.narrator.ratings import Preferences
@@ -86,10 +85,10 @@ def train_narrator(
         )
 
     def prefer() -> list[float]:
-        preferences = Preferences(model, rated, _first_reading(model, adapter, rated, on_progress))
+        preferences = Preferences(model, adapter, rated, on_progress)
 
         def losses(step: Step) -> dict[str, torch.Tensor]:
-            each = [preferences.losses(adapter, i) for i in step.examples]
+            each = [preferences.losses(i) for i in step.examples]
             parts = {name: torch.stack([one[name] for one in each]).mean() for name in each[0]}
             # Titles are not rated, and would be forgotten.
             reminder = torch.randint(len(rounds["stories"]), (1,)).tolist()
@@ -130,15 +129,6 @@ def _read(
     if not (examples := [example for example in found if not any(example.candidates)]):
         raise AlbumtaleError(f"{data} has no story with all its photos, and without candidates.")
     return examples, [example for example in found if any(example.candidates)][:most]
-
-
-@torch.no_grad()
-def _first_reading(
-    model: SmolVLM, adapter: Adapter, rated: Sequence[Example], on_progress: OnProgress
-) -> Iterator[torch.Tensor]:
-    for done, example in enumerate(rated):
-        on_progress("Teaching the critic", done, len(rated))
-        yield read_signs(model, adapter, branch(model, example))
 
 
 def digest(examples: object) -> str:
