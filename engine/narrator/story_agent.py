@@ -116,9 +116,10 @@ class Page:
                 score += identity_score(line, brief.scenes[position].note, doubtful)
             return score
 
-        shortlist = sorted(lines, key=on_paper, reverse=True)[: _SHORTLIST * habits.vigilance]
+        marks = {line: on_paper(line) for line in lines}
+        shortlist = sorted(marks, key=lambda line: -marks[line])[: _SHORTLIST * habits.vigilance]
         seen, vectors = critic.by_sight(shortlist, job.photos[position])
-        scores = np.array([on_paper(line) for line in shortlist])
+        scores = np.array([marks[line] for line in shortlist])
         best = int((scores + seen * habits.vigilance * self._method.relevance_critic).argmax())
         chosen = lines[shortlist[best]]
         self._thread = chosen.thread
