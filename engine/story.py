@@ -42,6 +42,7 @@ class Request:
     seed: int = 0
     keep: Mapping[int, str] = field(default_factory=dict)  # sentences that stay, by position
     keep_title: str | None = None
+    read: tuple[str, ...] = ()  # sentences that the user has had already, and wants no more of
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.shots) <= MAX_PHOTOS:

@@ -15,7 +15,7 @@ from desktop.library.versions import apply_version, changing, require_stream
 from engine.errors import AlbumtaleError
 from engine.story import Telling
 
-_PAGE = 100
+_PAGE, _AROUND = 100, 40
 # The words for a deleted photo stay readable in a story that is the user's or has photos left.
 _OR_DELETED = f"""NOT hidden AND (touched OR EXISTS (
     SELECT 1 FROM lines AS other JOIN photos ON photos.id = other.photo_id
@@ -90,6 +90,14 @@ class Stories:
         for story in self.each(touched):
             if story.approved or story.own_title or any(line.own for line in story.sentences):
                 yield story
+
+    def sentences_around(self, story_id: int) -> list[str]:
+        """Its own, and those of the stories that were grouped just before and after it."""
+        return self._store.column(
+            "SELECT text FROM lines WHERE stream_id BETWEEN ? AND ? AND text != ''",
+            story_id - _AROUND,
+            story_id + _AROUND,
+        )
 
     def edit(
         self, story_id: int, title: str | None = None, sentences: Mapping[int, str] | None = None

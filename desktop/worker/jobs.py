@@ -108,7 +108,8 @@ def _request(library: Library, runtime: "Runtime", job: WriteStory) -> tuple[Req
         raise AlbumtaleError("This story has no photos left to write about.")
     keep, title = _what_stays(library, job, list(shots))
     hint = library.hints.for_stream(job.stream_id) or folder_hint(library, job.stream_id)
-    return Request(tuple(shots.values()), hint, job.voice, job.seed, keep, title), list(shots)
+    read = tuple(library.stories.sentences_around(job.stream_id))
+    return Request(tuple(shots.values()), hint, job.voice, job.seed, keep, title, read), list(shots)
 
 
 def _save(library: Library, job: WriteStory, story: Telling, photo_ids: list[int]) -> int:

@@ -1,10 +1,10 @@
 """All that the story agent is told, and the text that tells it, in training and in use alike."""
 
 import bisect
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from engine.narrator.words import SAD, lower_words
+from engine.narrator.words import is_sad
 from engine.story import Request, Voice
 
 _MONTHS = (
@@ -35,6 +35,7 @@ class Scene:
     time: str = ""
     people: tuple[str, ...] = ()
     caption: str = ""
+    idea: str = field(default="", repr=False)  # sentences for the story agent to make into one
 
     def noted(self, note: str) -> "Scene":
         """With this note. A picture cannot tell sunrise from sunset, but the clock can."""
@@ -77,8 +78,11 @@ class Brief:
     @property
     def is_sad(self) -> bool:
         """Whether the user's own words say so."""
-        said = " ".join([self.hint, *(scene.caption for scene in self.scenes)])
-        return not SAD.isdisjoint(lower_words(said))
+        return any(map(is_sad, [self.hint, *(scene.caption for scene in self.scenes)]))
+
+    def with_idea(self, position: int, idea: str) -> "Brief":
+        scenes = (replace(x, idea=idea) if i == position else x for i, x in enumerate(self.scenes))
+        return replace(self, scenes=tuple(scenes))
 
     def heading(self) -> str:
         facts = {"Topic": self.topic, "Place": self.place, "Month": self.month}
@@ -91,6 +95,7 @@ class Brief:
         scene, last = self.scenes[position], len(self.scenes) - 1
         which = "Only" if last == 0 else {0: "First", last: "Last"}.get(position, "Next")
         facts = {"Time": scene.time, "People": ", ".join(scene.people), "Caption": scene.caption}
+        facts |= {"Idea": scene.idea}
         extras = "".join(f" {kind}: {fact}" for kind, fact in facts.items() if fact)
         return f"\n{which} photo: {scene.note}{extras}\nStory:"
 

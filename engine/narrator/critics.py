@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.encoder import Encoder
 from engine.narrator.brief import Brief
+from engine.narrator.ideas import is_aside, turns
 from engine.narrator.lexicon import STOCK_LENGTH, Vocabulary
 from engine.narrator.notes import subject_of
 from engine.narrator.words import (
@@ -25,10 +26,12 @@ _FALSE_LINK = 1.5
 _MISTAKEN_IDENTITY = 4.0
 _SAME_SUBJECT = 0.88  # cosine; two houses, or two men, mostly come to less
 _TITLE_FLUENCY = 3.5  # per unit of mean log probability
+_NO_SUBJECT = 2.5  # in a title that is only a turn of phrase: "A Little Hard to Forgive"
 _CAPTION = 0.12
 _ECHO = 0.4
 _SAME_TURN = 0.8
 _WORN = 1.2
+_IDEA = 3.0
 _STUTTER = 2.2
 _MISPLACED = 2.5
 _FACT = 0.6
@@ -62,7 +65,8 @@ class RelevanceCritic:
         if not scene.people:
             score -= _OFF_SUBJECT * (words.isdisjoint(subject) + words.isdisjoint(anything))
         before = content_words(brief.scenes[position - 1].note if position else "")
-        if subject.isdisjoint(before) and _REFERS_BACK.search(line):
+        links = {*_REFERS_BACK.findall(line)}.difference(_REFERS_BACK.findall(scene.idea))
+        if subject.isdisjoint(before) and links:
             score -= _FALSE_LINK
         return score
 
@@ -94,6 +98,7 @@ def story_score(line: str, brief: Brief, position: int, others: Sequence[str]) -
     """Does the sentence belong at this place of this story? `others` are those written so far."""
     words, scene = lower_words(line), brief.scenes[position]
     content, last = content_words(line), len(brief.scenes) - 1
+    own = content - content_words(scene.idea)  # an arc's closing is meant to echo its opening
     # A caption in the past tense is no story.
     score = -_CAPTION * len(phrases(words, 4) & phrases(lower_words(scene.note), 4))
     score -= _STUTTER * sum(words.count(word) - 1 for word in content)
@@ -104,14 +109,14 @@ def story_score(line: str, brief: Brief, position: int, others: Sequence[str]) -
         before = lower_words(other)
         score -= _ECHO * len(phrases(words, 3) & phrases(before, 3))
         score -= _ECHO * ((words[:1] == before[:1]) / 2 + (words[:2] == before[:2]))
-        score -= _SAME_TURN * len(content & content_words(other) - content_words(scene.note))
+        score -= _SAME_TURN * len(own & content_words(other) - content_words(scene.note))
         score -= _ECHO * sum(
             bool(f) and f in line and f in other for f in (brief.place, brief.month)
         )
     if position > 0:
-        score -= _MISPLACED * len(content & _OPENERS)
+        score -= _MISPLACED * len(own & _OPENERS)
     if position < last:
-        score -= _MISPLACED * len(content & _CLOSERS)
+        score -= _MISPLACED * len(own & _CLOSERS)
     if position == 0:
         occasion = (brief.hint or brief.topic, brief.place)
         score += _FACT * sum(not content.isdisjoint(content_words(fact)) for fact in occasion)
@@ -125,9 +130,17 @@ def fullness_score(line: str) -> float:
     return _PER_WORD * min(len(words), _ENOUGH_WORDS) + _TELLER * bool(PRONOUNS & set(words))
 
 
-def worn_score(line: str, shunned: set[tuple[str, ...]]) -> float:
+def idea_score(line: str, idea: str) -> float:
+    """A line that strays from its idea seldom finds a better one."""
+    wanted = turns([idea])
+    led_in = is_aside(idea) and lower_words(line)[1:2] != lower_words(idea)[1:2]
+    return _IDEA * len(wanted & turns([line])) / max(len(wanted), 1) - _FALSE_LINK * led_in
+
+
+def worn_score(line: str, shunned: set[tuple[str, ...]], idea: str = "") -> float:
     """The likeliest line is often a cliché, which an album of many stories would repeat."""
-    return -_WORN * len(phrases(lower_words(line), STOCK_LENGTH) & shunned) ** 0.5
+    own = phrases(lower_words(line), STOCK_LENGTH) - phrases(lower_words(idea), STOCK_LENGTH)
+    return -_WORN * len(own & shunned) ** 0.5
 
 
 def title_score(line: str, fluency: float, brief: Brief, sentences: Sequence[str]) -> float:
@@ -144,6 +157,8 @@ def title_score(line: str, fluency: float, brief: Brief, sentences: Sequence[str
             notes = (with_inflections(content_words(scene.note)) for scene in brief.scenes)
             score -= _FALSE_LINK * (not any(content <= note for note in notes))
     score -= _FALSE_LINK * (content <= content_words(brief.topic))  # it would fit any such story
+    subjects = [brief.topic, brief.hint, brief.place, *(scene.note for scene in brief.scenes)]
+    score -= _NO_SUBJECT * content.isdisjoint(with_inflections(content_words(" ".join(subjects))))
     return score + _FACT * sum(
         not content.isdisjoint(content_words(fact)) for fact in (brief.hint, brief.place)
     )

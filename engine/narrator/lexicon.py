@@ -89,6 +89,10 @@ def _seen(brief: Brief, positions: Iterable[int]) -> str:
     return " ".join(brief.scenes[i].note for i in positions)
 
 
+def _suggested(brief: Brief, positions: Iterable[int]) -> set[str]:
+    return {word for i in positions for word in lower_words(brief.scenes[i].idea)} - MUST_BE_GIVEN
+
+
 def _given(brief: Brief, positions: Sequence[int]) -> set[str]:
     """The lower-case words that the facts and these photos support."""
     seen = with_inflections(lower_words(_seen(brief, positions))) - MUST_BE_GIVEN
@@ -110,7 +114,7 @@ def learn_lexicon(stories: Iterable[tuple[Brief, Sequence[str], str]]) -> Lexico
         texts = [(sentence, [i]) for i, sentence in enumerate(sentences)] + [(title, [*everything])]
         for text, positions in texts:
             ordinary |= {word for word in split_words(text) if word.islower() and word.isascii()}
-            uses.update(words := set(lower_words(text)))
+            uses.update(words := set(lower_words(text)) - _suggested(brief, positions))
             lines.append(
                 (_cues(brief, positions), own := words - _given(brief, positions) - FUNCTION)
             )
@@ -166,7 +170,10 @@ def vocabulary(lexicon: Lexicon, brief: Brief, position: int | None, sober: bool
     given = _given(brief, positions)
     exact = set(lower_words(f"{_seen(brief, positions)} {_known(brief, positions)}"))
     risks |= {word: min(risks.get(word, 1.0), _INFLECTION_RISK) for word in given}
-    risks |= dict.fromkeys((given & exact) | FUNCTION, 0.0)
+    suggested = _suggested(brief, positions)
+    # "Our heads" becomes "my head".
+    risks = dict.fromkeys(map(singular, suggested), _INFLECTION_RISK) | risks
+    risks |= dict.fromkeys((given & exact) | suggested | FUNCTION, 0.0)
     for pronouns, people in GENDERS:
         if exact.isdisjoint(pronouns | people):
             risks = {word: risk for word, risk in risks.items() if word not in pronouns}

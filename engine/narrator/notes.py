@@ -10,6 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from engine.narrator.brief import Brief
+from engine.narrator.sights import Sight
 from engine.narrator.topics import Topic
 from engine.narrator.words import FUNCTION, lower_words
 
@@ -22,6 +23,7 @@ _FRAME = re.compile(r"^.{0,20}?\b(?:group|view|close-up|photo|image|picture|pair
 class Note:
     text: str
     vector: np.ndarray
+    sight: Sight | None = None  # the first that it names, if it is made of sights
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import numpy as np
 from engine.narrator.brief import Brief
 from engine.narrator.notes import Note, NoteTaker, Viewing
 from engine.narrator.recognition import Recogniser
+from engine.narrator.sights import Sight
 from engine.narrator.story_agent import WHOLE, Method
 from engine.narrator.topics import Topic, TopicAgent, Written
 from engine.narrator.words import GRIM, content_words
@@ -26,6 +27,10 @@ class Outline:
         facts = self.viewing.facts
         scenes = tuple(s.noted(n.text) for s, n in zip(facts.scenes, self.notes, strict=True))
         return replace(facts, scenes=scenes, topic=self.topic.name)
+
+    @property
+    def sights(self) -> list[Sight | None]:
+        return [note.sight for note in self.notes]
 
 
 class Preparer:

@@ -42,7 +42,7 @@ class Recogniser:
                 details = self._details.of(guess.sight, photo, scene.time)
                 parts += [detail for detail in details if detail not in told][:1]
             told.update(parts)
-            notes.append(Note(capitalised(", ".join(parts)) + ".", guess.vector))
+            notes.append(Note(capitalised(", ".join(parts)) + ".", guess.vector, guess.sight))
         return notes
 
 

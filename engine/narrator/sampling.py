@@ -1,8 +1,9 @@
 """Drawing several candidate lines at once from one beginning."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import TypeVar
 
 import numpy as np
@@ -13,9 +14,11 @@ from engine.nets.session import Answer, Ask, Thread
 T = TypeVar("T")
 # Work that pauses whenever it needs the model, so that several stories can share each pass.
 Steps = Generator[Ask, Answer, T]
+_Tokens = tuple[int, ...]
 
 _LEAST_SHARE = 0.06  # of the likeliest token's probability; rarer tokens are never drawn
 _TIRED = 2.0  # of log probability
+_AHEAD_PER_MATCH, _MOST_AHEAD = 3, 8  # tokens
 
 
 @dataclass(frozen=True)
@@ -44,35 +47,58 @@ def sample_lines(
     temperature: float,
     rng: np.random.Generator,
     tired: Sequence[int] = (),
+    draft: Sequence[int] = (),
 ) -> Steps[list[Candidate]]:
     """Up to `count` different lines; none if every try meets a dead end.
 
     `tired` tokens are drawn less often, so that few tries go on words that the critics will refuse.
     Tries that agree so far share a row of the batch. It stops when the few that are left are
     less likely than half of those that have ended, as each step costs a pass over the weights.
+    A line that follows `draft` is read some tokens ahead, which saves passes and changes no odds.
     """
-    live: list[tuple[Candidate, Place, int]] = [(Candidate((), 0, Thread()), grammar.start, count)]
+    live = deque([(Candidate((), 0, Thread()), grammar.start, count)])
     ended: list[Candidate] = []
     answer = start
+    read: list[_Tokens] = [()]  # what each row of the answer follows
     while True:
-        grown = []
-        rows = zip(live, answer.threads, answer.log_probabilities, answer.states, strict=True)
-        for (line, place, tries), thread, row, state in rows:
+        waiting = []
+        rows = dict(zip(read, range(len(answer.threads)), strict=True))
+        while live:
+            line, place, tries = live.popleft()
+            if (i := rows.get(line.tokens)) is None:
+                waiting.append((line, place, tries))
+                continue
             if not len(allowed := grammar.allowed(place)):
                 continue
+            thread, row, state = answer.threads[i], answer.log_probabilities[i], answer.states[i]
             scores = row[allowed] - _TIRED * np.isin(allowed, tired)
             drawn = allowed[draw(scores, tries, temperature, rng)].tolist()
             for token, times in Counter(drawn).items():
                 score = line.log_probability + float(row[token])
                 longer = Candidate((*line.tokens, token), score, thread, (*line.states, state))
                 if after := grammar.advance(place, token):
-                    grown.append((longer, after, times))
+                    live.append((longer, after, times))
                 else:
                     ended.append(longer)
-        if not grown or (len(ended) >= count / 2 and _all_behind(grown, ended)):
+        if not waiting or (len(ended) >= count / 2 and _all_behind(waiting, ended)):
             return ended
-        live = grown
-        answer = yield Ask([x.thread for x, _, _ in live], [x.tokens[-1:] for x, _, _ in live])
+        live.extend(waiting)
+        lines = [(line, _guess(line.tokens, draft)) for line, _, _ in waiting]
+        read = [x.tokens + guess[:n] for x, guess in lines for n in range(len(guess) + 1)]
+        pieces = [x.tokens[-1:] + guess for x, guess in lines]
+        answer = yield Ask([x.thread for x, _ in lines], pieces, each=bool(draft))
+
+
+def _guess(tokens: _Tokens, draft: Sequence[int]) -> _Tokens:
+    """What comes next in the draft, from where it is most like the end of these tokens."""
+
+    def agreement(end: int) -> int:
+        pairs = zip(reversed(tokens), reversed(draft[:end]), strict=False)
+        return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+
+    end = max(range(len(draft) + 1), key=agreement)
+    ahead = min(_AHEAD_PER_MATCH * agreement(end), _MOST_AHEAD)
+    return tuple(draft[:-1][end : end + ahead])  # nothing follows its full stop
 
 
 def _all_behind(live: list[tuple[Candidate, Place, int]], ended: list[Candidate]) -> bool:

@@ -1,7 +1,7 @@
 """The story agent: writes a sentence per photo and a title, as the critics choose them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -15,20 +15,23 @@ from engine.narrator.critics import (
     RelevanceCritic,
     false_sameness,
     fullness_score,
+    idea_score,
     identity_score,
     story_score,
     title_score,
     worn_score,
 )
 from engine.narrator.grammar import Grammar
+from engine.narrator.ideas import as_one_sentence
 from engine.narrator.lexicon import Lexicon, vocabulary
 from engine.narrator.sampling import Candidate, Steps, sample_lines
 from engine.narrator.taste import Taste
-from engine.narrator.words import content_words
+from engine.narrator.words import content_words, lower_words
 from engine.nets.session import Ask, Thread
 
-_CANDIDATES = 16
+_CANDIDATES, _CANDIDATES_WITH_IDEA = 16, 10
 _SHORTLIST = 4  # these are shown to SigLIP 2, which costs far more than reading words
+_BESIDE_IDEA = 6  # words
 _SHUNNED = 0.4  # of the stock phrases, and of their commonest words
 _TEMPERATURES = (0.8, 1.0, 1.3, 1.6, 2.0, 2.0, 2.0, 2.0)  # the next is tried if no line got through
 
@@ -38,6 +41,7 @@ class Method:
     """The parts of the narrator. Each can be left out, to measure what it adds."""
 
     topic: bool = True
+    ideas: bool = True
     update: bool = True
     relevance_critic: bool = True
     story_critic: bool = True
@@ -95,22 +99,29 @@ class Page:
         job, critic, brief = self._job, self._agent.critic, self._job.brief
         # A learned voice's fixed phrases are put in around the line, out of the critics' sight.
         habits, fixed = self._habits, self._habits.beginning(position)
-        others = [habits.plain(other) for other in others]
+        plain = [habits.plain(other) for other in others]
         words = vocabulary(self._lexicon, brief, position, job.sober)
-        grammar = Grammar(self._agent.encode_word, words, others, habits=habits, after=fixed)
-        cue = brief.cue(position)
-        doubtful = false_sameness(brief, position, job.photos)
-        spent = (content_words(" ".join(others)) | self._rested) - content_words(cue)
+        cue, idea = brief.cue(position), brief.scenes[position].idea
+        # A line that met the limit halfway through its idea would end in mid-air.
+        roomy = replace(habits, longest=max(habits.longest, len(idea.split()) + _BESIDE_IDEA))
+        grammar = Grammar(
+            self._agent.encode_word, words, plain, habits=roomy if idea else habits, after=fixed
+        )
+        doubtful = false_sameness(brief, position, job.photos).difference(lower_words(idea))
+        spent = (content_words(" ".join(plain)) | self._rested) - content_words(cue)
         tired = {*doubtful, *map(capitalised, doubtful), *(spent if self._house_style else ())}
-        lines = yield from self._candidates(f"{cue} {fixed}".rstrip(), grammar, tired)
+        lines = yield from self._candidates(f"{cue} {fixed}".rstrip(), grammar, tired, idea)
+        if not lines:  # every try followed the idea to a dead end
+            self._job = replace(job, brief=brief.with_idea(position, ""))
+            return (yield from self.sentence(position, others))
 
         def on_paper(line: str) -> float:
             score = 0.0
             if self._method.story_critic:
                 score += self._agent.taste.appeal(lines[line])
-                score += story_score(line, brief, position, others)
+                score += story_score(line, brief, position, plain)
                 score += fullness_score(line) * self._house_style
-                score += worn_score(line, self._shunned)
+                score += worn_score(line, self._shunned, idea) + idea_score(line, idea)
             if self._method.relevance_critic:
                 score += critic.by_words(line, words, brief, position)
                 score += identity_score(line, brief.scenes[position].note, doubtful)
@@ -135,15 +146,21 @@ class Page:
         return max(lines, key=lambda x: title_score(x, lines[x].fluency, brief, sentences))
 
     def _candidates(
-        self, cue: str, grammar: Grammar, tired: Iterable[str] = ()
+        self, cue: str, grammar: Grammar, tired: Iterable[str] = (), idea: str = ""
     ) -> Steps[dict[str, Candidate]]:
+        """There may be none only if there is an idea."""
         model = self._agent.backend
         tokens = [self._agent.encode_word(f" {word}")[0] for word in tired]
         start = yield Ask([self._thread], [self._unread + model.encode(cue)], only=True)
-        for temperature in _TEMPERATURES:
+        draft = model.encode(f" {as_one_sentence(idea)}") if idea else []
+        count = _CANDIDATES_WITH_IDEA if idea else _CANDIDATES
+        for temperature in _TEMPERATURES[: 1 if idea else None]:
             lines = yield from sample_lines(
-                start, grammar, _CANDIDATES, temperature, self._job.rng, tokens
+                start, grammar, count, temperature, self._job.rng, tokens, draft
             )
             if lines:
                 return {model.decode(line.tokens).strip(): line for line in lines}
+        if idea:
+            self._thread = Thread(start.threads[0].slots[: len(self._thread.slots)])  # it has moved
+            return {}
         raise AlbumtaleError("The narrator found no whole sentence for a photo: try another take.")

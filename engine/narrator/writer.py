@@ -10,10 +10,12 @@ import resources
 from engine.checkpoint import read_manifest, read_weights
 from engine.habits import Habits
 from engine.narrator.backend import run_together
+from engine.narrator.brief import Brief
 from engine.narrator.hub_backend import HubBackend
+from engine.narrator.ideas import Muse, Turn, turns
 from engine.narrator.lexicon import Lexicon
 from engine.narrator.own_backend import OwnBackend
-from engine.narrator.preparation import Outline, Preparer
+from engine.narrator.preparation import Preparer
 from engine.narrator.readings import Reader
 from engine.narrator.sampling import Steps
 from engine.narrator.story_agent import WHOLE, Assignment, Page, StoryAgent
@@ -26,43 +28,55 @@ from engine.story import OnDraft, Request, Telling
 
 
 class Narrator:
-    def __init__(self, preparer: Preparer, agent: StoryAgent) -> None:
+    def __init__(self, preparer: Preparer, agent: StoryAgent, takes_ideas: bool = False) -> None:
         self.method, self.at_once = WHOLE, agent.backend.lanes
-        self._preparer, self._agent = preparer, agent
+        self._preparer, self._agent, self._takes_ideas = preparer, agent, takes_ideas
 
     def write(self, request: Request, on_draft: OnDraft = lambda _: None) -> Telling:
         draft = _Draft(request, on_draft)
-        return run_together(self._agent.backend, [self._steps(request, draft)], draft.show)[0]
+        steps = self._steps(request, draft, set())
+        return run_together(self._agent.backend, [steps], draft.show)[0]
 
     def write_all(
         self, requests: Sequence[Request], on_step: Callable[[], None] = lambda: None
     ) -> list[Telling]:
+        taken: set[Turn] = set()
+
         def steps(request: Request) -> Steps[Telling]:
             on_step()  # all are outlined before the first pass, which may mean embedding photos
-            return (yield from self._steps(request, _Draft(request, lambda _: on_step())))
+            return (yield from self._steps(request, _Draft(request, lambda _: on_step()), taken))
 
         return run_together(self._agent.backend, list(map(steps, requests)), on_step)
 
-    def _steps(self, request: Request, draft: "_Draft") -> Steps[Telling]:
+    def _steps(self, request: Request, draft: "_Draft", taken: set[Turn]) -> Steps[Telling]:
+        """`taken` gathers the ideas of the stories that are written together."""
         outline = self._preparer.outline(request, self.method, draft.show)
         subject = zlib.crc32(ascii(outline.brief).encode())  # or all stories would draw alike
         rng, sentences = np.random.default_rng([request.seed % 2**64, subject]), draft.sentences
+        muse = Muse(f"{request.seed} {subject}", turns(request.read) | taken)
 
-        def open_page() -> Page:
-            draft.topic = outline.topic.name
-            job = Assignment(outline.brief, outline.topic.sober, outline.viewing.photos, rng)
-            return Page(self._agent, job, self.method)
+        def open_page() -> tuple[Page, Brief]:
+            draft.topic, brief = outline.topic.name, outline.brief
+            if self._takes_ideas and self.method.ideas and not outline.topic.sober:
+                brief = muse.inspired(brief, outline.sights, request.keep)
+                taken.update(turns(scene.idea for scene in brief.scenes))
+            job = Assignment(brief, outline.topic.sober, outline.viewing.photos, rng)
+            return Page(self._agent, job, self.method), brief
 
-        written = yield from _fill(page := open_page(), sentences, draft.show)
+        page, brief = open_page()
+        written = yield from _fill(page, sentences, draft.show)
         if self.method.update and len(written) > 1:
             # The first sentence repeats the topic, so it is no evidence for it.
             told = [vector for position, vector in written.items() if position > 0]
-            before, outline = outline, self._preparer.revise(outline, self.method, told)
-            if outline.topic != before.topic:
+            topic, outline = outline.topic, self._preparer.revise(outline, self.method, told)
+            if outline.topic != topic:
+                page, revised = open_page()
                 for position in written:
-                    if _is_stale(sentences[position], position, before, outline):
+                    stale = _given_up(brief, revised, position)
+                    stale |= CHEERFUL if outline.topic.sober else set()
+                    if content_words(sentences[position]) & stale:
                         sentences[position] = ""
-                yield from _fill(page := open_page(), sentences, draft.show)
+                yield from _fill(page, sentences, draft.show)
         draft.title = draft.title or (yield from page.title(sentences))
         return draft.telling()
 
@@ -94,11 +108,13 @@ def _fill(
     return written
 
 
-def _is_stale(sentence: str, position: int, before: Outline, now: Outline) -> bool:
-    """Whether it leans on a topic or a note that has been given up."""
-    was, note = (outline.brief.scenes[position].note for outline in (before, now))
-    stale = content_words(f"{before.topic.name} {was}") - content_words(f"{now.topic.name} {note}")
-    return bool(content_words(sentence) & (stale | CHEERFUL if now.topic.sober else stale))
+def _given_up(before: Brief, now: Brief, position: int) -> set[str]:
+    """The words of a topic, a note or an idea that a sentence may no longer lean on."""
+    was, still = (
+        content_words(f"{brief.topic} {brief.scenes[position].note} {brief.scenes[position].idea}")
+        for brief in (before, now)
+    )
+    return was - still
 
 
 def load(folder: Path, runtime: Runtime) -> Narrator:
@@ -108,7 +124,7 @@ def load(folder: Path, runtime: Runtime) -> Narrator:
     backend = OwnBackend(SmolVLM(weights, Adapter(read_weights(folder))))
     lexicon, habits = Lexicon.of(manifest.settings), Habits.of(manifest.settings)
     agent = StoryAgent(backend, lexicon, runtime.encoder, habits, Taste.of(manifest.settings))
-    return Narrator(Preparer(runtime), agent)
+    return Narrator(Preparer(runtime), agent, bool(manifest.settings.get("takes_ideas")))
 
 
 def load_on(model: str, runtime: Runtime) -> Narrator:

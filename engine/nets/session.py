@@ -30,6 +30,7 @@ class Ask:
     threads: Sequence[Thread]
     pieces: Sequence[Sequence[int]]
     only: bool = False  # the lane's other threads are no longer needed
+    each: bool = False  # answer after every token of a piece, not only its last. `Session` alone
 
 
 @dataclass(frozen=True)
@@ -64,10 +65,11 @@ class Session:
                     places.append((lane, slot - start, slot, len(slots)))
                     slots.append(slot)
                     sights.append((lane, slot - start, slots[:]))
+                    if ask.each or len(slots) == len(thread.slots) + len(piece):
+                        longer[lane].append(Thread(tuple(slots)))
+                        lasts.append(len(places) - 1)
                 self._used[lane] += len(piece)
                 tokens += piece
-                longer[lane].append(Thread(tuple(slots)))
-                lasts.append(len(tokens) - 1)
         width, end = max(asks) + 1, max(self._used[lane] for lane in asks)
         self._reserve(end)
         depth = max(row for _, row, _, _ in places) + 1

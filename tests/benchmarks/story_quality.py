@@ -31,6 +31,7 @@ DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 METHODS = {
     "narrator": Method(),
     "no-topic": Method(topic=False),
+    "no-ideas": Method(ideas=False),
     "no-update": Method(update=False),
     "no-relevance-critic": Method(relevance_critic=False),
     "no-story-critic": Method(story_critic=False),

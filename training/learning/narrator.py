@@ -11,9 +11,9 @@ import torch
 from engine.checkpoint import read_manifest, read_weights
 from engine.habits import capitalised
 from engine.narrator import writer as narrator
-from engine.narrator.brief import Brief
+from engine.narrator.ideas import traced
 from engine.narrator.lexicon import Lexicon, vocabulary
-from engine.narrator.preparation import Preparer
+from engine.narrator.preparation import Outline, Preparer
 from engine.narrator.words import FUNCTION, lower_words, split_words
 from engine.nets.adapter import Adapter
 from engine.nets.smolvlm import SmolVLM
@@ -34,7 +34,7 @@ _CHUNK = re.compile(r" ?[^\s,.!?:;—]+")
 class NarratorPupil:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime, self._preparer = runtime, Preparer(runtime)
-        self._briefs: dict[int, Brief] = {}
+        self._outlines: dict[int, Outline] = {}
 
     def load(self, folder: Path) -> Writer:
         return narrator.load(folder, self._runtime)
@@ -42,10 +42,10 @@ class NarratorPupil:
     def look(self, writer: Writer, lesson: Lesson) -> None:
         # A story without "we" or "I" suits every voice, and should not be tied to one.
         voice = voice_of(lesson.lines, VOICES[lesson.id % len(VOICES)])
-        self._briefs[lesson.id] = self._preparer.outline(lesson.request(voice)).brief
+        self._outlines[lesson.id] = self._preparer.outline(lesson.request(voice))
 
     def course(self, origin: Path, taught: Sequence[Lesson], aside: Sequence[Lesson]) -> "_Course":
-        return _Course(origin, self._runtime, self._briefs, taught, aside)
+        return _Course(origin, self._runtime, self._outlines, taught, aside)
 
 
 class _Course:
@@ -55,17 +55,24 @@ class _Course:
         self,
         origin: Path,
         runtime: Runtime,
-        briefs: Mapping[int, Brief],
+        outlines: Mapping[int, Outline],
         taught: Sequence[Lesson],
         aside: Sequence[Lesson],
     ) -> None:
-        self._manifest, self._briefs = read_manifest(origin), briefs
+        self._manifest = read_manifest(origin)
+        self._briefs = {number: outline.brief for number, outline in outlines.items()}
+        if self._manifest.settings.get("takes_ideas"):
+            # Or the wit of an approved story would be learned as something to make up unaided.
+            for x in (*taught, *aside):
+                self._briefs[x.id] = traced(self._briefs[x.id], outlines[x.id].sights, x.lines)
+        kept = [bool(self._briefs[x.id].scenes[i].idea) for x in taught for i in x.own_lines]
+        self._takes_ideas = 2 * sum(kept) > len(kept)
         self._device = runtime.device.torch
         weights = runtime.weights(self._manifest.base_model)
         self._manifest.require_base(weights.fingerprint)
         self._base = SmolVLM(weights)
         self.model = self._adapter(origin)
-        notes = (scene.note for brief in briefs.values() for scene in brief.scenes)
+        notes = (scene.note for brief in self._briefs.values() for scene in brief.scenes)
         self._wording = Wording(taught, notes, witnesses=aside)
         self._lexicon = Lexicon.of(self._manifest.settings)
         self._habits = replace(
@@ -109,6 +116,7 @@ class _Course:
 
     def save(self, folder: Path) -> None:
         settings = {**asdict(self._lexicon), "habits": asdict(self._habits)}
+        settings["takes_ideas"] = self._takes_ideas
         save_adapter(folder, replace(self._manifest, settings=settings), self.model)
 
 

@@ -12,6 +12,7 @@ from engine.story import MAX_PHOTOS, VOICES
 CORPUS = Path(__file__).parent / "corpus"
 # Learned first. It tells of more of the rare sights, in a style that is too hard to end on.
 PRIMER = Path(__file__).parent / "primer"
+WITH_IDEAS = Path(__file__).parent / "with_ideas"  # learned last
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,11 @@ def _example(story: dict[str, Any]) -> Example:
         raise ValueError(f"its voice must be one of {', '.join(VOICES)}")
     scenes = tuple(
         Scene(
-            one_line(photo["note"]), _text(photo, "time"), _people(photo), _text(photo, "caption")
+            one_line(photo["note"]),
+            _text(photo, "time"),
+            _people(photo),
+            _text(photo, "caption"),
+            _text(photo, "idea"),
         )
         for photo in photos
     )

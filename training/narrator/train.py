@@ -1,13 +1,10 @@
 """`albumtale train narrator`: fit an adapter to a corpus, and it and a critic to its ratings."""
 
-import hashlib
 import math
 import os
 import random
-from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import torch
 
@@ -19,17 +16,16 @@ from engine.nets.adapter import Adapter
 from engine.nets.smolvlm import SmolVLM
 from engine.runtime import Runtime
 from training import processes
-from training.loop import OnProgress, Stage, Step, Trainer, no_progress
-from training.narrator.examples import CORPUS, PRIMER, Example, read_corpus
-from training.narrator.objective import encode, mean_loss, story_loss
-from training.narrator.ratings import Preferences
+from training.loop import OnProgress, Trainer, no_progress
+from training.narrator.course import BATCH_SIZE, Course, Teacher, digest, rated_batch_size
+from training.narrator.examples import CORPUS, PRIMER, WITH_IDEAS, Example, read_corpus
+from training.narrator.objective import encode
 from training.narrator.vist import read_vist
 from training.recipe import share_steps
 
 RANK = 16
 EPOCHS, MOST_STEPS = 2, 1600  # of other data. The shipped stories are many, and are read once
-BATCH_SIZE, RATED_BATCH_SIZE = 4, 2
-LEARNING_RATE, PRIMED_LEARNING_RATE, RATED_LEARNING_RATE = 2e-3, 1.5e-3, 4e-4
+LEARNING_RATE, PRIMED_LEARNING_RATE, IDEAS_LEARNING_RATE = 2e-3, 1.5e-3, 1e-3
 HELD_OUT = 40  # stories at most, and a tenth at most
 
 
@@ -45,78 +41,56 @@ def train_narrator(
     base = os.environ.get("ALBUMTALE_NARRATOR_BASE", hub.NARRATOR.name)
     most = (max_steps or MOST_STEPS) * BATCH_SIZE
     examples, rated = _read(data or CORPUS, most, runtime, on_progress)
-    primer = [] if data else read_corpus(PRIMER)
     random.Random(seed).shuffle(examples)
+    count = min(HELD_OUT, len(examples) // 10)
+    held_out, stories = examples[:count], examples[count:]
+    if data:
+        primer, courses = [], [Course("stories", stories, LEARNING_RATE, rated)]
+    else:
+        primer = read_corpus(PRIMER)
+        inspired, judged = _read(WITH_IDEAS, most, runtime, on_progress)
+        courses = [
+            Course("primer", primer, LEARNING_RATE),
+            Course("stories", stories, PRIMED_LEARNING_RATE, rated),
+            Course("ideas", inspired, IDEAS_LEARNING_RATE, judged, "rated-ideas", stories),
+        ]
+    steps = share_steps(
+        _plan(courses, EPOCHS if data else 1, MOST_STEPS if data else None), max_steps
+    )
+
     weights = runtime.weights(base)
     model = SmolVLM(weights)
-    count = min(HELD_OUT, len(examples) // 10)
-    held_out = [encode(model, example) for example in examples[:count]]
-    rounds = {"primer": primer, "stories": examples[count:]}
-    planned = {name: math.ceil(len(some) / BATCH_SIZE) for name, some in rounds.items()}
-    if data:
-        planned["stories"] = min(math.ceil(EPOCHS * len(examples[count:]) / BATCH_SIZE), MOST_STEPS)
-    rated_batch_size = max(RATED_BATCH_SIZE, processes.count())
-    planned["ratings"] = math.ceil(len(rated) / rated_batch_size)
-    steps = share_steps(planned, max_steps)
-
     torch.manual_seed(seed)
     adapter = Adapter.untrained(model.decoder.shapes, RANK).to(runtime.device.torch)
     identity = {"base": weights.fingerprint, "data": digest(primer + examples)}
     trainer = Trainer(adapter, out, identity, seed, on_progress=on_progress)
-
-    def run(name: str, **settings: Any) -> None:
-        warmup = steps[name] // 30
-        trainer.run(
-            Stage(name, steps=steps[name], warmup_steps=warmup, decay=True, clip=1.0, **settings)
-        )
-
-    def imitation(name: str, chosen: Sequence[int]) -> torch.Tensor:
-        return story_loss(model, adapter, [encode(model, rounds[name][i]) for i in chosen])
-
-    def imitate(name: str, learning_rate: float) -> None:
-        run(
-            name,
-            losses=lambda step: {"loss": imitation(name, step.examples)},
-            examples=len(rounds[name]),
-            batch_size=BATCH_SIZE,
-            learning_rate=learning_rate,
-            validate=(lambda: -mean_loss(model, adapter, held_out)) if held_out else None,
-            validate_every=250,
-        )
-
-    def prefer() -> list[float]:
-        preferences = Preferences(model, adapter, rated, on_progress)
-
-        def losses(step: Step) -> dict[str, torch.Tensor]:
-            each = [preferences.losses(i) for i in step.examples]
-            parts = {name: torch.stack([one[name] for one in each]).mean() for name in each[0]}
-            # Titles are not rated, and would be forgotten.
-            reminder = torch.randint(len(rounds["stories"]), (1,)).tolist()
-            parts["stories"] = imitation("stories", reminder)
-            return {"loss": torch.stack(list(parts.values())).sum(), **parts}
-
-        run(
-            "ratings",
-            losses=losses,
-            examples=len(rated),
-            batch_size=rated_batch_size,
-            learning_rate=RATED_LEARNING_RATE,
-            identity={"ratings": digest([(example, example.candidates) for example in rated])},
-        )
-        return [float(f"{weight:.4g}") for weight in preferences.taste.tolist()]
-
-    imitate("primer", LEARNING_RATE)
-    imitate("stories", PRIMED_LEARNING_RATE if primer else LEARNING_RATE)
-    critic = {"taste": prefer()} if rated else {}
+    teacher = Teacher(model, adapter, trainer, [encode(model, story) for story in held_out])
+    critic = {}
+    for course in courses:
+        teacher.imitate(course, steps[course.name])
+        if course.rated:
+            critic = {"taste": teacher.prefer(course, steps[course.ratings_name])}
     if processes.is_first():
-        lexicon = learn_lexicon((e.brief, e.sentences, e.title) for e in primer + examples)
+        read = held_out + [story for course in courses for story in course.stories]
         settings = {
             "steps": sum(steps.values()),
-            "held_out_loss": round(mean_loss(model, adapter, held_out), 3) if held_out else None,
-            **asdict(lexicon),
+            "held_out_loss": round(teacher.held_out_loss(), 3) if held_out else None,
+            "takes_ideas": any(scene.idea for story in read for scene in story.brief.scenes),
+            **asdict(learn_lexicon((e.brief, e.sentences, e.title) for e in read)),
             **critic,
         }
         save_adapter(out, Manifest("narrator", base, weights.fingerprint, settings), adapter)
+
+
+def _plan(courses: list[Course], epochs: int, most: int | None) -> dict[str, int]:
+    """The steps of each stage."""
+    planned = {}
+    for course in courses:
+        steps = math.ceil(epochs * len(course.stories) / BATCH_SIZE)
+        planned[course.name] = min(steps, most or steps)
+        if course.rated:
+            planned[course.ratings_name] = math.ceil(len(course.rated) / rated_batch_size())
+    return planned
 
 
 def _read(
@@ -129,10 +103,6 @@ def _read(
     if not (examples := [example for example in found if not any(example.candidates)]):
         raise AlbumtaleError(f"{data} has no story with all its photos, and without candidates.")
     return examples, [example for example in found if any(example.candidates)][:most]
-
-
-def digest(examples: object) -> str:
-    return hashlib.sha256(repr(examples).encode()).hexdigest()[:16]
 
 
 def save_adapter(out: Path, manifest: Manifest, adapter: Adapter) -> None:

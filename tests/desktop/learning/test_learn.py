@@ -4,6 +4,7 @@ import errno
 import re
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import torch
 
@@ -13,6 +14,10 @@ from desktop.learning.material import lesson_of, own_stories
 from desktop.learning.shelf import Shelf
 from desktop.worker.messages import Learn
 from engine.checkpoint import read_manifest
+from engine.narrator.ideas import ideas_on
+from engine.narrator.notes import Note
+from engine.narrator.recognition import Recogniser
+from engine.narrator.sights import read_sights
 from engine.recurrent.storyteller import Shape
 from engine.recurrent.trained import Trained
 from engine.recurrent.vocabulary import Vocabulary
@@ -87,6 +92,22 @@ def test_facts_and_anothers_lines_are_read_but_not_learned(library, tiny_models)
     assert "Zorblax" in read
     assert "splendiferous" in read
     assert re.fullmatch(r" Dear diary, I saw a( boat)? with\.\n? The( Boat)?\n", learned)
+
+
+@pytest.mark.parametrize("approved", [False, True])
+def test_a_style_takes_ideas_only_if_its_stories_kept_them(
+    library, tiny_models, tmp_path, monkeypatch, approved
+):
+    beach = next(sight for sight in read_sights() if sight.phrase == "a beach")
+    monkeypatch.setattr(Recogniser, "take", lambda *_: [Note("A beach.", np.zeros(32), beach)] * 2)
+    lessons = [lesson_of(library, story, "none") for story in own_stories(library)[:5]]
+    if approved:
+        lessons = [replace(x, lines=tuple(ideas_on("a beach", "remarks")[:2])) for x in lessons]
+    pupil = NarratorPupil(Runtime())
+    for lesson in lessons:
+        pupil.look(None, lesson)
+    pupil.course(tiny_models, lessons, []).save(tmp_path / "style")
+    assert read_manifest(tmp_path / "style").settings["takes_ideas"] == approved
 
 
 @pytest.mark.parametrize("kind", MODELS)

@@ -45,6 +45,7 @@ def test_rewriting_spares_the_users_words(library):
     assert writer.request.hint == "harbour walk"
     library.stories.edit(stream, sentences={photos[0]: "mine"})
     assert write() == ["title 2", "mine", "take 2", "take 2"]
+    assert {"mine", "take 1"} == set(writer.request.read)
     assert write(only_photo=photos[1]) == ["title 2", "mine", "take 3", "take 2"]
     assert write(only_photo=photos[0], replace_own=True) == [
         "title 2",

@@ -12,9 +12,12 @@ from hypothesis import strategies as st
 
 from engine.errors import AlbumtaleError
 from engine.narrator import words
+from engine.narrator.ideas import Muse
 from engine.narrator.notes import Note
 from engine.narrator.preparation import Preparer
 from engine.narrator.recognition import Recogniser
+from engine.narrator.sampling import sample_lines
+from engine.narrator.sights import read_sights
 from engine.narrator.story_agent import Page
 from engine.narrator.topics import Topic, TopicAgent
 from engine.nets.decoder import Decoder
@@ -87,6 +90,50 @@ def test_odd_facts_do_no_harm(narrator, shots):
 def test_a_sad_hint_rules_out_cheer(narrator, shots):
     story = narrator.write(Request(shots[:5], hint="Nan's funeral"))
     assert not set(words.lower_words(" ".join([story.title, *story.sentences]))) & words.CHEERFUL
+
+
+def test_ideas_reach_only_an_adapter_that_learned_them_and_no_sober_story(
+    narrator, tiny_models, shots, tmp_path, monkeypatch
+):
+    briefs = []
+
+    def sentence(page, position, _):
+        yield from ()
+        briefs.append(page._job.brief)
+        return f"Line {position}.", np.zeros(32)
+
+    def ideas(writer, *hints):
+        briefs.clear()
+        writer.write_all([Request(shots[:1], hint, keep_title="Mine") for hint in hints])
+        return [brief.scenes[0].idea for brief in briefs]
+
+    beach = next(sight for sight in read_sights() if sight.phrase == "a beach")
+    monkeypatch.setattr(Page, "sentence", sentence)
+    monkeypatch.setattr(Recogniser, "take", lambda *_: [Note("A beach.", np.zeros(32), beach)])
+    monkeypatch.setattr(TopicAgent, "choose", lambda _, photos, hint, sad, *__: Topic("", sad))
+    one, twin, sad = ideas(narrator, "", "", "Nan's funeral")
+    assert one != twin
+    assert (bool(one), bool(twin), sad) == (True, True, "")
+    shutil.copytree(tiny_models, tmp_path / "w")
+    manifest = json.loads((tmp_path / "w" / "writer.json").read_text())
+    del manifest["settings"]["takes_ideas"]
+    (tmp_path / "w" / "writer.json").write_text(json.dumps(manifest))
+    assert ideas(load_writer(str(tmp_path / "w"), Runtime()), "") == [""]
+
+
+def test_an_idea_that_leads_nowhere_is_given_up(narrator, shots, monkeypatch):
+    def sample(*args):
+        return (yield from sample_lines(*args)) if not args[-1] else []
+
+    def inspired(_, brief, *__):
+        return brief.with_idea(1, "We went round in circles.")
+
+    monkeypatch.setattr(TopicAgent, "choose", lambda *_: Topic("", False))
+    monkeypatch.setattr(Muse, "inspired", lambda _, brief, *__: brief)
+    plain = narrator.write(Request(shots[:3]))
+    monkeypatch.setattr(Muse, "inspired", inspired)
+    monkeypatch.setattr("engine.narrator.story_agent.sample_lines", sample)
+    assert narrator.write(Request(shots[:3])) == plain
 
 
 def test_sad_notes_make_a_story_sober(tiny_models, shots):

@@ -188,3 +188,18 @@ def test_the_story_critic_prefers_a_story(worse):
         for line in ("Further on, a boat waited at the pier.", worse)
     )
     assert better > worse
+
+
+@pytest.mark.parametrize(
+    ("hint", "sad"),
+    [
+        ("The week Grandpa passed away", True),
+        ("IN MEMORY OF: Rex", True),
+        ("after Ana's surgery", True),
+        ("we passed a waterfall, far away", False),
+        ("after the fireworks", False),
+    ],
+)
+def test_a_hint_is_sad_by_a_word_or_a_whole_phrase(hint, sad):
+    assert Brief((Scene(),), hint=hint).is_sad == sad
+    assert Brief((Scene(), Scene(caption=hint))).is_sad == sad

@@ -71,6 +71,18 @@ def test_branches_and_lanes_see_only_their_own_past(pair, stories):
             np.testing.assert_allclose(row, expected(theirs, text), atol=1e-3, rtol=1e-3)
 
 
+def test_an_answer_after_each_token_is_that_of_the_text_so_far(pair):
+    ours, theirs = pair
+    session, stem = Session(ours.decoder, 2), [9, 8]
+    trunks = session.extend({lane: Ask([Thread()], [stem]) for lane in (0, 1)})
+    asks = {i: Ask(trunks[i].threads * 2, [[20, 30], [40]], each=bool(i)) for i in (0, 1)}
+    last, each = session.extend(asks).values()
+    onward = session.extend({1: Ask(each.threads[:1], [[50]])})[1]
+    found = [*last.log_probabilities, *each.log_probabilities, *onward.log_probabilities]
+    for text, row in zip([[20, 30], [40], [20], [20, 30], [40], [20, 50]], found, strict=True):
+        np.testing.assert_allclose(row, expected(theirs, stem + text), atol=1e-3, rtol=1e-3)
+
+
 def test_a_merged_adapter_does_what_a_separate_one_does(pair, tiny_folders):
     plain, ids = pair[0].decoder, torch.tensor([[2, 50, 60, 70]])
     torch.manual_seed(0)

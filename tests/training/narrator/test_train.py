@@ -16,7 +16,7 @@ from engine.nets.weights import Weights
 from engine.runtime import Runtime
 from tests.engine.nets.test_against_transformers import EXACT
 from training.narrator.branching import branch, read_signs
-from training.narrator.examples import CORPUS, PRIMER, read_corpus
+from training.narrator.examples import CORPUS, PRIMER, WITH_IDEAS, read_corpus
 from training.narrator.objective import encode, mean_loss, story_loss
 from training.narrator.train import train_narrator
 from training.state import load_state
@@ -28,6 +28,7 @@ def test_training_lowers_the_loss(cli, tiny_models, tiny_folders, tmp_path):
     (tmp_path / "own.jsonl").write_text(json.dumps(STORY))
     cli.json("train", "narrator", "--data", tmp_path, "--out", tmp_path / "w", "--max-steps", 20)
     assert read_manifest(tmp_path / "w").kind == "narrator"
+    assert not read_manifest(tmp_path / "w").settings["takes_ideas"]
     model = SmolVLM(Runtime().weights(str(tiny_folders.base)))
     stories = [encode(model, example) for example in read_corpus(tmp_path)]
     before = mean_loss(model, Adapter.untrained(model.decoder.shapes, 2), stories)
@@ -131,20 +132,20 @@ def test_a_corpus_from_notepad_reads_the_same(tmp_path):
 
 
 def test_the_shipped_stories_follow_their_primer(cli, tiny_models, tmp_path, monkeypatch):
-    for name, word in (("PRIMER", "marveled"), ("CORPUS", "lingered")):
+    for name, word in (("PRIMER", "marveled"), ("CORPUS", "lingered"), ("WITH_IDEAS", "sat")):
         (folder := tmp_path / name).mkdir()
         story = {"photos": [{"note": "Some geese.", "sentence": f"We {word} by the geese."}]}
+        story["photos"][0]["idea"] = "We met geese." * (name == "WITH_IDEAS")
         (folder / "a.jsonl").write_text(f"{json.dumps(story)}\n" * 8)
         monkeypatch.setattr(f"training.narrator.train.{name}", folder)
     cli.json("train", "narrator", "--out", out := tmp_path / "w", "--max-steps", 6)
-    assert [load_state(out / "state" / f"{x}.safetensors").step for x in ("primer", "stories")] == [
-        3,
-        3,
-    ]
-    assert {"marveled", "lingered"} <= read_manifest(out).settings["free_words"].keys()
+    for stage in ("primer", "stories", "ideas"):
+        assert load_state(out / "state" / f"{stage}.safetensors").step == 2
+    assert {"marveled", "lingered", "sat"} <= read_manifest(out).settings["free_words"].keys()
+    assert read_manifest(out).settings["takes_ideas"]
 
 
-@pytest.mark.parametrize("folder", [PRIMER, CORPUS])
+@pytest.mark.parametrize("folder", [PRIMER, CORPUS, WITH_IDEAS])
 def test_the_shipped_corpus_is_large_and_varied(folder):
     examples = [example for example in read_corpus(folder) if not any(example.candidates)]
     assert len({example.sentences for example in examples}) == len(examples) >= 1000
