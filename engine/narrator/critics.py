@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.encoder import Encoder
 from engine.narrator.brief import Brief
-from engine.narrator.ideas import is_aside, turns
+from engine.narrator.ideas import is_aside, share_in, turns
 from engine.narrator.lexicon import STOCK_LENGTH, Vocabulary
 from engine.narrator.notes import subject_of
 from engine.narrator.words import (
@@ -132,9 +132,8 @@ def fullness_score(line: str) -> float:
 
 def idea_score(line: str, idea: str) -> float:
     """A line that strays from its idea seldom finds a better one."""
-    wanted = turns([idea])
     led_in = is_aside(idea) and lower_words(line)[1:2] != lower_words(idea)[1:2]
-    return _IDEA * len(wanted & turns([line])) / max(len(wanted), 1) - _FALSE_LINK * led_in
+    return _IDEA * share_in(idea, turns([line])) - _FALSE_LINK * led_in
 
 
 def worn_score(line: str, shunned: set[tuple[str, ...]], idea: str = "") -> float:

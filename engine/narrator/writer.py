@@ -12,8 +12,9 @@ from engine.habits import Habits
 from engine.narrator.backend import run_together
 from engine.narrator.brief import Brief
 from engine.narrator.hub_backend import HubBackend
-from engine.narrator.ideas import Muse, Turn, turns
+from engine.narrator.ideas import Turn, turns
 from engine.narrator.lexicon import Lexicon
+from engine.narrator.muse import Muse
 from engine.narrator.own_backend import OwnBackend
 from engine.narrator.preparation import Preparer
 from engine.narrator.readings import Reader

@@ -11,8 +11,9 @@ from engine.narrator import words
 from engine.narrator.brief import Brief, Scene
 from engine.narrator.critics import idea_score, story_score
 from engine.narrator.grammar import REPEAT
-from engine.narrator.ideas import NO_TOPIC, Muse, ideas_on, read_ideas, traced, turns
+from engine.narrator.ideas import NO_TOPIC, ideas_on, read_ideas, remarks_on, traced, turns
 from engine.narrator.lexicon import Lexicon, learn_lexicon, vocabulary
+from engine.narrator.muse import Muse
 from engine.narrator.notes import UNCLEAR
 from engine.narrator.sights import read_sights
 
@@ -33,7 +34,7 @@ def arcs_in(told):
     return [arc for arc in arcs if any(part in idea for part in arc for idea in told)]
 
 
-@pytest.mark.parametrize("name", ["remarks", "arcs"])
+@pytest.mark.parametrize("name", ["remarks", "moments", "arcs"])
 def test_no_idea_has_a_fact_that_its_subject_lacks(name):
     for subject in read_ideas(name):
         own = words.with_inflections(words.lower_words(subject))
@@ -65,6 +66,9 @@ def test_the_phrasebook_covers_the_sights_and_the_topics_that_are_not_sober():
         if not entry.get("sober")
     }
     assert read_ideas("arcs").keys() == light | {NO_TOPIC}
+    for topic, phrase in (subject.split(" / ") for subject in read_ideas("moments")):
+        assert topic in light
+        assert phrase in SIGHTS
 
 
 @settings(max_examples=30)
@@ -73,7 +77,13 @@ def test_a_story_closes_the_arc_that_it_opens_and_has_no_idea_twice(seed):
     told = ideas(seed=seed)
     assert any(told[0].startswith(a) and told[-1].endswith(z) for a, _, z in arcs_in(told))
     assert told[1] != told[2]
-    assert {told[1], told[2]} <= set(ideas_on("a waterfall", "remarks"))
+    assert {told[1], told[2]} <= {idea for idea, *_ in remarks_on(SIGHTS["a waterfall"], TOPIC)}
+
+
+def test_a_sight_is_told_as_a_moment_of_its_own_occasion():
+    party, moments = ("a room", "a group photo", "a room"), "a wedding / a group photo"
+    assert ideas(party, topic="a wedding")[1] in ideas_on(moments, "moments")
+    assert ideas(party, topic="")[1] in ideas_on("a group photo", "remarks")
 
 
 def test_a_bridge_stands_in_for_an_unclear_photo():
@@ -125,11 +135,6 @@ def test_what_has_been_read_does_not_come_again_even_in_another_voice():
     first = ideas()
     read = [re.sub(r"\b[Ww]e\b", "I", idea) for idea in first]
     assert set(ideas(worn=read)).isdisjoint(first)
-
-
-def test_a_revised_topic_leaves_the_middle_of_the_story_alone():
-    before, after = ideas(), ideas(topic="a road trip")
-    assert (before[0] != after[0], before[3]) == (True, after[3])
 
 
 def test_a_line_is_traced_to_its_ideas_unless_it_was_written_afresh():

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from engine.errors import AlbumtaleError
 from engine.narrator import words
-from engine.narrator.ideas import Muse
+from engine.narrator.muse import Muse
 from engine.narrator.notes import Note
 from engine.narrator.preparation import Preparer
 from engine.narrator.recognition import Recogniser
