@@ -43,6 +43,10 @@ _MISTAKEN_GRIEF = 8.0
 _REFERS_BACK = re.compile(
     r"^(?:It|They)\b|\b(?:[Aa]nother|(?:next|last|[Tt]his|\w+er) one|of them|bigger|smaller)\b"
 )
+# Beside a name, this is likely to be that very person: "Ana smiled at the bride".
+_SOMEBODY_ELSE = re.compile(
+    r"\b[Tt]he (?:\w+ )?(?:baby|boy|bride|child|girl|graduate|groom|man|newborn|toddler|woman)\b"
+)
 _SAMENESS = frozenset({"it", "its", "they", "them", "still", "again", "once", "another"})
 _PARTING = re.compile(r"\b(?:goodbyes?|farewell|respects) to (?:the|an?|our|my) (\w+)")
 _RELATING = FUNCTION - {"a", "an", "and", "of", "the", "to"}
@@ -64,6 +68,8 @@ class RelevanceCritic:
         anything = with_inflections(content_words(f"{scene.note} {scene.caption}"))
         if not scene.people:
             score -= _OFF_SUBJECT * (words.isdisjoint(subject) + words.isdisjoint(anything))
+        elif _SOMEBODY_ELSE.search(line) and not _SOMEBODY_ELSE.search(scene.caption + scene.idea):
+            score -= _MISTAKEN_IDENTITY
         before = content_words(brief.scenes[position - 1].note if position else "")
         links = {*_REFERS_BACK.findall(line)}.difference(_REFERS_BACK.findall(scene.idea))
         if subject.isdisjoint(before) and links:

@@ -8,18 +8,27 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from collections.abc import Set as AbstractSet
 from functools import cache
+from typing import NamedTuple
 
 import resources
 from engine.narrator.brief import Brief
 from engine.narrator.sights import Sight
-from engine.narrator.words import PRONOUNS, lower_words, phrases
+from engine.narrator.words import MUST_BE_GIVEN, PRONOUNS, lower_words, phrases, split_words
 
 FOLDER = resources.ROOT / "ideas"
-NO_TOPIC = "-"
+NO_TOPIC, BEST = "-", 3
 
 Turn = tuple[str, ...]  # a few words in a row
 _TURN_LENGTH = 3
 _TRACE = 0.4  # a line with more than this share of an idea's turns was made from it
+_TITLES = MUST_BE_GIVEN | {"baby", "dr", "great", "little", "miss", "mr", "mrs", "ms", "the"}
+
+
+class Remark(NamedTuple):
+    text: str
+    grade: int
+    steps: int = 0  # how far up the tree of sights its subject is
+    any_day: bool = False  # it was not written for this occasion
 
 
 @cache
@@ -29,11 +38,13 @@ def read_ideas(name: str) -> dict[str, str]:
     return dict(row.split(": ", 1) for row in rows)
 
 
-def ideas_on(subject: str, name: str) -> list[str]:
-    return [idea for idea in read_ideas(name).get(subject, "").split(" | ") if idea]
+def ideas_on(subject: str, name: str) -> dict[str, int]:
+    """Each with its grade, from 1 to `BEST`."""
+    graded = read_ideas(name).get(subject, "").split(" | ")
+    return {idea[2:]: int(idea[0]) for idea in graded if idea}
 
 
-def arcs_on(topic: str) -> list[str]:
+def arcs_on(topic: str) -> dict[str, int]:
     return ideas_on(topic or NO_TOPIC, "arcs")
 
 
@@ -45,7 +56,8 @@ def turns(texts: Iterable[str]) -> set[Turn]:
 
 def is_aside(idea: str) -> bool:
     """Such as "Nobody designed the rocks, yet...", which cannot follow a time of day."""
-    return "," in idea and PRONOUNS.isdisjoint(lower_words(idea)[:2])
+    start = lower_words(idea)[:2]
+    return "," in idea and (PRONOUNS.isdisjoint(start) or "had" in start)
 
 
 def as_one_sentence(idea: str) -> str:
@@ -57,8 +69,8 @@ def traced(brief: Brief, sights: Sequence[Sight | None], lines: Sequence[str]) -
     """With the ideas that these finished lines were made from, as far as they still show."""
     parts = [part for arc in arcs_on(brief.topic) for part in arc.split(" / ")]
     for position, (sight, line) in enumerate(zip(sights, lines, strict=True)):
-        remarks = [remark for remark, *_ in remarks_on(sight, brief.topic)] if sight else []
-        idea = joined(_source(line, remarks), _source(line, parts), position)
+        remarks = remarks_on(sight, brief.topic, brief.scenes[position].people)
+        idea = joined(_source(line, (x.text for x in remarks)), _source(line, parts), position)
         brief = brief.with_idea(position, idea)
     return brief
 
@@ -74,13 +86,30 @@ def joined(remark: str, part: str, position: int) -> str:
     return (f"{remark} {part}" if position else f"{part} {remark}").strip()
 
 
-def remarks_on(sight: Sight, topic: str) -> Iterator[tuple[str, int, bool]]:
-    """Each with how far up the tree its subject is, and whether it would do on any day."""
-    for steps, broader in enumerate(sight.line[:2]):
-        for remark in ideas_on(f"{topic} / {broader.phrase}", "moments"):
-            yield remark, steps, False
-        for remark in ideas_on(broader.phrase, "remarks"):
-            yield remark, steps, True
+def remarks_on(sight: Sight | None, topic: str, people: Sequence[str] = ()) -> Iterator[Remark]:
+    """A photo with `people` gets only remarks that name them: others tell of "Leo and the baby"."""
+    if sight and people:
+        for text, grade in ideas_on(sight.phrase, "named").items():
+            if (blank := "NAMES" if people[1:] else "NAME") in split_words(text):
+                yield Remark(text.replace(blank, _listed(people)), grade)
+    elif sight:
+        for steps, broader in enumerate(sight.line[:2]):
+            for text, grade in ideas_on(f"{topic} / {broader.phrase}", "moments").items():
+                yield Remark(text, grade, steps)
+            for text, grade in ideas_on(broader.phrase, "remarks").items():
+                yield Remark(text, grade, steps, any_day=True)
+
+
+def _listed(people: Sequence[str]) -> str:
+    """By first names, unless two would be alike or one may be a title: "Aunt Nina", "Dr. Roy"."""
+    firsts = [person.partition(" ")[0] for person in people]
+    *others, last = (
+        first
+        if first.isalpha() and firsts.count(first) == 1 and first.lower() not in _TITLES
+        else person
+        for first, person in zip(firsts, people, strict=True)
+    )
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def share_in(idea: str, read: AbstractSet[Turn]) -> float:

@@ -90,7 +90,10 @@ def _seen(brief: Brief, positions: Iterable[int]) -> str:
 
 
 def _suggested(brief: Brief, positions: Iterable[int]) -> set[str]:
-    return {word for i in positions for word in lower_words(brief.scenes[i].idea)} - MUST_BE_GIVEN
+    """The ideas' words. A name in one stays a name, for that photo alone."""
+    scenes = [brief.scenes[i] for i in positions]
+    names = lower_words(" ".join(person for scene in scenes for person in scene.people))
+    return {word for x in scenes for word in lower_words(x.idea)} - MUST_BE_GIVEN.union(names)
 
 
 def _given(brief: Brief, positions: Sequence[int]) -> set[str]:

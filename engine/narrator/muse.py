@@ -9,19 +9,30 @@ from dataclasses import dataclass, replace
 
 from engine.narrator.brief import Brief
 from engine.narrator.grammar import REPEAT
-from engine.narrator.ideas import Turn, arcs_on, is_aside, joined, remarks_on, share_in, turns
+from engine.narrator.ideas import (
+    BEST,
+    Remark,
+    Turn,
+    arcs_on,
+    is_aside,
+    joined,
+    remarks_on,
+    share_in,
+    turns,
+)
 from engine.narrator.notes import UNCLEAR
 from engine.narrator.sights import Sight
 from engine.narrator.words import GRIM, PRONOUNS, content_words, lower_words, phrases, singular
 
 # An idea costs up to 1 by chance, and these on top. The cheapest is taken.
-_NO_IDEA = 5.2
+_NO_IDEA = 5.9
+_PER_GRADE = 1.2  # below the best
 _WORN = 6.0  # times the share of its turns that have been read elsewhere
 _BROADER = 2.0  # for each step up the tree of sights
 _ANY_DAY = 1.2  # if it was not written for this occasion
 _ECHO = 0.5  # for each word that the story has elsewhere
 _CROWDED = 2.0  # if it has two clauses, or too many words, for a sentence that must say more
-_BARE = 0.7  # if it has one clause, in a sentence that says nothing else
+_BARE = 1.5  # if it has one clause, in a sentence that says nothing else
 _SAME_MANNER = 0.2  # for each other idea in that manner
 _MET_AGAIN = 0.8  # if it introduces what the story has had already
 _MOST_WORDS, _OWN_WORDS = 23, 7
@@ -48,20 +59,25 @@ class Muse:
         """With an idea for each photo that the user has said nothing about."""
         scenes, ends = list(brief.scenes), {0, len(brief.scenes) - 1}
         settled = {*kept, *(i for i, scene in enumerate(scenes) if scene.caption)}
-        # An idea would leave a name no place but beside its subject: "Leo and the baby".
-        named = {i for i, scene in enumerate(scenes) if scene.people}
+        remarks = [
+            list(remarks_on(sight, brief.topic, scene.people))
+            for scene, sight in zip(scenes, sights, strict=True)
+        ]
+        # An arc's part alone would leave a name no place.
+        bare = {i for i, scene in enumerate(scenes) if scene.people and not remarks[i]}
         grim = any(sight and sight.implied & GRIM for sight in sights)
         # It is not for an arc to say what the user has said, nor to end on a smile at a graveside.
-        parts = {} if settled or brief.hint or named & ends or grim else self._arc(brief)
-        spoken_for = settled | named | ({0} if brief.hint else set())
+        parts = {} if settled or brief.hint or bare & ends or grim else self._arc(brief)
+        spoken_for = settled | ({0} if brief.hint else set())
         told = list(parts.values())
         for position, (scene, sight) in enumerate(zip(brief.scenes, sights, strict=True)):
-            part, remark = parts.get(position, "") * (position not in named), ""
-            if sight and position not in spoken_for:
+            part, remark = parts.get(position, ""), ""
+            if sight and position not in spoken_for and (scene.people or not _names(part, sight)):
                 met = any(x and x.words & sight.words for x in sights[:position])
                 # With no arc, the story agent opens and closes in words of its own.
                 room = _MOST_WORDS - max(len(part.split()), _OWN_WORDS * (position in ends))
-                remark = self._remark(brief, sight, room, told, met)
+                remark = self._remark(remarks[position], brief, sight, room, told, met)
+            part *= bool(remark) or not scene.people
             told.append(remark)
             time = "" if is_aside(remark) else scene.time
             scenes[position] = replace(scene, idea=joined(remark, part, position), time=time)
@@ -69,7 +85,7 @@ class Muse:
 
     def _arc(self, brief: Brief) -> dict[int, str]:
         """By position: an opening, its closing, and a bridge over a photo that is unclear."""
-        arcs = {arc: self._cost(arc, brief) for arc in arcs_on(brief.topic)}
+        arcs = {arc: self._cost(arc, grade, brief) for arc, grade in arcs_on(brief.topic).items()}
         last = len(brief.scenes) - 1
         if last == 0 or not (arc := _cheapest(arcs)):
             return {}
@@ -77,16 +93,24 @@ class Muse:
         unclear = [i for i in range(1, last) if brief.scenes[i].note == UNCLEAR]
         return {0: "".join(opening), **dict.fromkeys(unclear[:1], bridge), last: closing}
 
-    def _remark(self, brief: Brief, sight: Sight, room: int, told: Sequence[str], met: bool) -> str:
+    def _remark(
+        self,
+        remarks: Iterable[Remark],
+        brief: Brief,
+        sight: Sight,
+        room: int,
+        told: Sequence[str],
+        met: bool,
+    ) -> str:
         """`told` are the story's other ideas. `met` is whether it has come to such a thing yet."""
         said, own_turns = content_words(" ".join(told)) - content_words(sight.phrase), turns(told)
         manners = Counter(manner for idea in told for manner in _manners(idea))
         barred = {run for idea in told for run in phrases(lower_words(idea), REPEAT)}
         costs: dict[str, float] = {}
-        for remark, steps, any_day in remarks_on(sight, brief.topic):
+        for remark, grade, steps, any_day in remarks:
             if phrases(lower_words(remark), REPEAT) & barred:
                 continue
-            cost = self._cost(remark, brief) + _BROADER * steps + _ANY_DAY * any_day
+            cost = self._cost(remark, grade, brief) + _BROADER * steps + _ANY_DAY * any_day
             cost += _ECHO * len(content_words(remark) & said)
             cost += _WORN * share_in(remark, own_turns)
             cost += _SAME_MANNER * sum(manners[manner] for manner in _manners(remark))
@@ -98,15 +122,21 @@ class Muse:
             costs.setdefault(remark, cost)
         return _cheapest(costs)
 
-    def _cost(self, idea: str, brief: Brief) -> float:
+    def _cost(self, idea: str, grade: int, brief: Brief) -> float:
         has_teller = not PRONOUNS.isdisjoint(lower_words(idea))
         if has_teller and (brief.voice == "neutral" or (brief.voice == "I" and _MANY.search(idea))):
             return float("inf")
-        return random.Random(self.seed + idea).random() + _WORN * share_in(idea, self.worn)
+        lot = random.Random(self.seed + idea).random()
+        return lot + _PER_GRADE * (BEST - grade) + _WORN * share_in(idea, self.worn)
 
 
 def _manners(idea: str) -> list[re.Pattern[str]]:
     return [manner for manner in _MANNERS if manner.search(idea)]
+
+
+def _names(part: str, sight: Sight) -> bool:
+    """Such as "We went to the beach", which needs no second clause about a beach."""
+    return bool(sight.words) and sight.words <= set(map(singular, lower_words(part)))
 
 
 def _introduces(remark: str, sight: Sight) -> bool:

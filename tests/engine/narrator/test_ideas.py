@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 import resources
 from engine.narrator import words
 from engine.narrator.brief import Brief, Scene
-from engine.narrator.critics import idea_score, story_score
+from engine.narrator.critics import RelevanceCritic, idea_score, story_score
 from engine.narrator.grammar import REPEAT
 from engine.narrator.ideas import NO_TOPIC, ideas_on, read_ideas, remarks_on, traced, turns
-from engine.narrator.lexicon import Lexicon, learn_lexicon, vocabulary
+from engine.narrator.lexicon import Lexicon, Vocabulary, learn_lexicon, vocabulary
 from engine.narrator.muse import Muse
 from engine.narrator.notes import UNCLEAR
 from engine.narrator.sights import read_sights
@@ -34,11 +34,15 @@ def arcs_in(told):
     return [arc for arc in arcs if any(part in idea for part in arc for idea in told)]
 
 
-@pytest.mark.parametrize("name", ["remarks", "moments", "arcs"])
+@pytest.mark.parametrize("name", ["remarks", "moments", "named", "arcs"])
 def test_no_idea_has_a_fact_that_its_subject_lacks(name):
     for subject in read_ideas(name):
         own = words.with_inflections(words.lower_words(subject))
+        assert set(ideas_on(subject, name).values()) <= {1, 2, 3}
         for idea in (part for whole in ideas_on(subject, name) for part in whole.split(" / ")):
+            idea, blanks = re.subn(r"\bNAMES?\b", "one", idea)
+            idea = idea[0].upper() + idea[1:] if blanks else idea
+            assert blanks == (name == "named")
             used = set(words.lower_words(idea))
             assert re.fullmatch(r"[A-Z](?:[A-Za-z ,-]|'s)+\.", idea)
             assert used & (words.MUST_BE_GIVEN | words.TIMES) <= own, idea
@@ -55,7 +59,7 @@ def test_no_arc_repeats_a_phrase_that_decoding_would_refuse():
 
 
 def test_the_phrasebook_covers_the_sights_and_the_topics_that_are_not_sober():
-    assert read_ideas("remarks").keys() <= SIGHTS.keys()
+    assert read_ideas("remarks").keys() | read_ideas("named").keys() <= SIGHTS.keys()
     assert len(read_ideas("remarks")) > 0.95 * len(SIGHTS)
     groups = tomllib.loads((resources.ROOT / "prompts" / "topics.toml").read_text("utf-8"))
     light = {
@@ -100,11 +104,61 @@ def test_the_users_words_come_before_any_idea():
 
 
 @pytest.mark.parametrize("tagged", [0, 2])
-def test_a_photo_with_a_name_gets_no_idea(tagged):
+def test_a_tagged_photo_of_a_thing_gets_no_idea(tagged):
     scenes = tuple(Scene(f"{x}.", people=("Ana",) * (i == tagged)) for i, x in enumerate(WALK))
     told = ideas(scenes=scenes)
     assert [i for i, idea in enumerate(told) if not idea] == [tagged]
     assert bool(arcs_in(told)) == (tagged == 2)
+
+
+def tagged(phrase, *people):
+    scenes = (Scene("A church."), Scene(f"{phrase}.", people=people), Scene("A cake."))
+    return Brief(scenes), ideas(("a church", phrase, "a cake"), scenes=scenes)[1]
+
+
+@pytest.mark.parametrize(
+    ("people", "blank", "listed"),
+    [
+        (["Ana Silva"], "NAME", "Ana"),
+        (["Aunt Nina", "Dr. Roy"], "NAMES", "Aunt Nina and Dr. Roy"),
+        (["Ana Silva", "Ana Berg", "Luis"], "NAMES", "Ana Silva, Ana Berg and Luis"),
+        ([r"\1 {NAME}"], "NAME", r"\1 {NAME}"),
+    ],
+)
+def test_a_tagged_bride_is_told_by_name(people, blank, listed):
+    _, idea = tagged("a bride", *people)
+    assert idea.replace(listed, blank) in ideas_on("a bride", "named")
+
+
+def test_a_name_in_an_idea_reaches_neither_the_title_nor_another_sentence():
+    brief, idea = tagged("a bride", "Ana")
+    brief = brief.with_idea(1, idea)
+    own, later, title = (vocabulary(Lexicon({}), brief, i, False) for i in (1, 2, None))
+    assert "Ana" in own.names - later.names - title.names
+    assert "ana" not in {*own.risks, *later.risks, *title.risks}
+
+
+def test_the_relevance_critic_takes_the_tagged_person_for_the_bride():
+    def score(line, caption=""):
+        brief = Brief((Scene("A bride.", people=("Ana",), caption=caption),))
+        return RelevanceCritic(None).by_words(line, Vocabulary({}, frozenset()), brief, 0)
+
+    apart = "Ana smiled at the lovely bride."
+    assert score(apart) < score("Ana was a lovely bride.") == score(apart, "Ana with the bride")
+
+
+def test_an_opening_that_names_the_sight_stands_alone():
+    topic = "a visit to a waterfall"
+    openings = {arc.split(" / ")[0] for arc in ideas_on(topic, "arcs")}
+    firsts = [ideas(("a waterfall", "a sign"), str(seed), topic=topic)[0] for seed in range(20)]
+    assert any(first in openings for first in firsts)
+    assert not any("waterfall" in first.split(". ")[0] for first in set(firsts) - openings)
+
+
+def test_the_best_ideas_are_told_first():
+    grades = ideas_on("a car", "remarks")
+    told = [ideas(("a road", "a car", "a lake"), str(seed), topic="")[1] for seed in range(20)]
+    assert {grades[idea] for idea in told} == {3} < set(grades.values())
 
 
 def test_a_grave_among_the_sights_rules_out_an_arc():
