@@ -41,7 +41,7 @@ _MISTAKEN_GRIEF = 8.0
 
 # These say that a photo shows the same kind of thing as the one before.
 _REFERS_BACK = re.compile(
-    r"^(?:It|They)\b|\b(?:[Aa]nother|(?:next|last|[Tt]his|\w+er) one|of them|bigger|smaller)\b"
+    r"^(?:It|They|More)\b|\b(?:[Aa]nother|(?:next|last|[Tt]his|\w+er) one|of them|bigger|smaller)\b"
 )
 # Beside a name, this is likely to be that very person: "Ana smiled at the bride".
 _SOMEBODY_ELSE = re.compile(
@@ -138,8 +138,11 @@ def fullness_score(line: str) -> float:
 
 def idea_score(line: str, idea: str) -> float:
     """A line that strays from its idea seldom finds a better one."""
-    led_in = is_aside(idea) and lower_words(line)[1:2] != lower_words(idea)[1:2]
-    return _IDEA * share_in(idea, turns([line])) - _FALSE_LINK * led_in
+    words, given = lower_words(line), lower_words(idea)
+    led_in = is_aside(idea) and words[1:2] != given[1:2]
+    # The point comes last, and "under gray clouds" after it spoils it.
+    tacked_on = bool(given) and given[-1] in words and words[-1] != given[-1]
+    return _IDEA * share_in(idea, turns([line])) - _FALSE_LINK * (led_in + tacked_on)
 
 
 def worn_score(line: str, shunned: set[tuple[str, ...]], idea: str = "") -> float:

@@ -54,13 +54,15 @@ class Narrator:
         outline = self._preparer.outline(request, self.method, draft.show)
         subject = zlib.crc32(ascii(outline.brief).encode())  # or all stories would draw alike
         rng, sentences = np.random.default_rng([request.seed % 2**64, subject]), draft.sentences
-        muse = Muse(f"{request.seed} {subject}", turns(request.read) | taken)
+        read, own = turns(request.read), set[Turn]()
 
         def open_page() -> tuple[Page, Brief]:
             draft.topic, brief = outline.topic.name, outline.brief
             if self._takes_ideas and self.method.ideas and not outline.topic.sober:
+                muse = Muse(f"{request.seed} {subject}", read | (taken - own))
                 brief = muse.inspired(brief, outline.sights, request.keep)
-                taken.update(turns(scene.idea for scene in brief.scenes))
+                own.update(turns(scene.idea for scene in brief.scenes))
+                taken.update(own)
             job = Assignment(brief, outline.topic.sober, outline.viewing.photos, rng)
             return Page(self._agent, job, self.method), brief
 

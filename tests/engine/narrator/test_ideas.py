@@ -217,6 +217,7 @@ def test_an_ideas_words_are_for_its_own_sentence_and_are_no_facts():
 def test_the_story_critic_wants_the_idea_and_allows_its_echo():
     idea, others = "We left with clear heads.", ["We came to clear our heads."]
     assert idea_score("I left with a clear head.", idea) < idea_score(idea, idea)
+    assert idea_score("We left with clear heads under a blue sky.", idea) < idea_score(idea, idea)
     assert idea_score("The rocks were nice.", idea) == 0
     plain, inspired = (Brief((Scene(), Scene("Rocks.", idea=x))) for x in ("", idea))
     assert story_score(idea, inspired, 1, others) > story_score(idea, plain, 1, others)
