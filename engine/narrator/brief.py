@@ -75,10 +75,9 @@ class Brief:
         hint = one_line(request.hint)
         return cls(scenes, "", _only(places), _only(months), hint, request.voice, _only(seasons))
 
-    @property
-    def is_sad(self) -> bool:
+    def is_sad(self, surely: bool = False) -> bool:
         """Whether the user's own words say so."""
-        return any(map(is_sad, [self.hint, *(scene.caption for scene in self.scenes)]))
+        return any(is_sad(text, surely) for text in (self.hint, *(x.caption for x in self.scenes)))
 
     def with_idea(self, position: int, idea: str) -> "Brief":
         scenes = (replace(x, idea=idea) if i == position else x for i, x in enumerate(self.scenes))

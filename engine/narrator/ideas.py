@@ -86,18 +86,20 @@ def joined(remark: str, part: str, position: int) -> str:
     return (f"{remark} {part}" if position else f"{part} {remark}").strip()
 
 
-def remarks_on(sight: Sight | None, topic: str, people: Sequence[str] = ()) -> Iterator[Remark]:
+def remarks_on(
+    sight: Sight | None, topic: str, people: Sequence[str] = (), sad: bool = False
+) -> Iterator[Remark]:
     """A photo with `people` gets only remarks that name them: others tell of "Leo and the baby"."""
-    if sight and people:
-        for text, grade in ideas_on(sight.phrase, "named").items():
-            if (blank := "NAMES" if people[1:] else "NAME") in split_words(text):
-                yield Remark(text.replace(blank, _listed(people)), grade)
-    elif sight:
+    if sight and not people:
         for steps, broader in enumerate(sight.line[:2]):
             for text, grade in ideas_on(f"{topic} / {broader.phrase}", "moments").items():
                 yield Remark(text, grade, steps)
-            for text, grade in ideas_on(broader.phrase, "remarks").items():
-                yield Remark(text, grade, steps, any_day=True)
+            for text, grade in ideas_on(broader.phrase, "sad" if sad else "remarks").items():
+                yield Remark(text, grade, steps, any_day=not sad)
+    elif sight and not sad:
+        for text, grade in ideas_on(sight.phrase, "named").items():
+            if (blank := "NAMES" if people[1:] else "NAME") in split_words(text):
+                yield Remark(text.replace(blank, _listed(people)), grade)
 
 
 def _listed(people: Sequence[str]) -> str:

@@ -52,6 +52,7 @@ class Muse:
 
     seed: str
     worn: AbstractSet[Turn] = frozenset()  # from the stories around, and the one to be replaced
+    sad: bool = False
 
     def inspired(
         self, brief: Brief, sights: Sequence[Sight | None], kept: Iterable[int] = ()
@@ -60,12 +61,12 @@ class Muse:
         scenes, ends = list(brief.scenes), {0, len(brief.scenes) - 1}
         settled = {*kept, *(i for i, scene in enumerate(scenes) if scene.caption)}
         remarks = [
-            list(remarks_on(sight, brief.topic, scene.people))
+            list(remarks_on(sight, brief.topic, scene.people, self.sad))
             for scene, sight in zip(scenes, sights, strict=True)
         ]
         # An arc's part alone would leave a name no place.
         bare = {i for i, scene in enumerate(scenes) if scene.people and not remarks[i]}
-        grim = any(sight and sight.implied & GRIM for sight in sights)
+        grim = self.sad or any(sight and sight.implied & GRIM for sight in sights)
         # It is not for an arc to say what the user has said, nor to end on a smile at a graveside.
         parts = {} if settled or brief.hint or bare & ends or grim else self._arc(brief)
         spoken_for = settled | ({0} if brief.hint else set())

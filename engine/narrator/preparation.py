@@ -70,9 +70,9 @@ class Preparer:
     ) -> Topic:
         facts = viewing.facts
         if not method.topic:
-            return Topic("", facts.is_sad)
+            return Topic("", facts.is_sad())
         written = None
         if notes:
             grim = np.mean([not GRIM.isdisjoint(content_words(note.text)) for note in notes])
             written = Written(np.stack([note.vector for note in notes]), told, float(grim))
-        return self._topics.choose(viewing.photos, facts.hint, facts.is_sad, written)
+        return self._topics.choose(viewing.photos, facts.hint, facts.is_sad(), written)

@@ -26,6 +26,7 @@ _EMPTY = {"day", "time", "visit", "trip", "walk", "look", "stop", "party"}
 class Topic:
     name: str  # empty if the agent cannot tell
     sober: bool
+    sad: bool = False  # a church service is sober, and a funeral is sad too
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class TopicAgent:
         self._grave = np.array([entry.get("grave", False) for _, _, entry in rows])
         self._vague = np.array([entry.get("vague", False) for _, _, entry in rows])
         self._sober = np.array([entry.get("sober", False) for _, _, entry in rows])
+        self._sad = [entry.get("sad", False) for _, _, entry in rows]
         looks = [entry["looks"] for _, _, entry in rows]
         self._looks_of = [(group, name) for group, name, entry in rows for _ in entry["looks"]]
         self._starts = np.cumsum([0, *map(len, looks[:-1])])
@@ -75,7 +77,7 @@ class TopicAgent:
         if sober and not self._sober[best]:
             return Topic("", True)
         if borne_out[best] and belief[best] >= (_SURE_IF_GRAVE if self._grave[best] else _SURE):
-            return Topic(self._names[best], sober)
+            return Topic(self._names[best], sober, self._sad[best])
         group = self._groups == self._groups[best]
         sure = borne_out[group].any() and belief[group].sum() >= _SURE_OF_GROUP
         return Topic(str(self._groups[best]) if sure and not sober else "", sober)

@@ -57,7 +57,7 @@ DANGLING = frozenset(_CLASSES["dangling"].split())
 MUST_BE_GIVEN = _plural_too("kinship", "numbers", "dates")
 TIMES = _plural_too("times")
 READING = _plural_too("reading")
-_SAD = _plural_too("sad")
+_SAD, _SURELY_SAD = _plural_too("sad"), _plural_too("surely_sad")
 GRIM = _plural_too("sad", "grim")
 PARTING, DEATH = _plural_too("parting"), _plural_too("death")
 CHEERFUL = _plural_too("cheerful")
@@ -75,7 +75,8 @@ def content_words(text: str) -> set[str]:
     return set(lower_words(text)) - FUNCTION - PRONOUNS
 
 
-def is_sad(text: str) -> bool:
+def is_sad(text: str, surely: bool = False) -> bool:
     words = lower_words(text)
     spaced = f" {' '.join(words)} "
-    return not _SAD.isdisjoint(words) or any(f" {x} " in spaced for x in _CLASSES["sad_phrases"])
+    sad = _SURELY_SAD if surely else _SAD
+    return not sad.isdisjoint(words) or any(f" {x} " in spaced for x in _CLASSES["sad_phrases"])

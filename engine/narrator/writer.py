@@ -58,8 +58,10 @@ class Narrator:
 
         def open_page() -> tuple[Page, Brief]:
             draft.topic, brief = outline.topic.name, outline.brief
-            if self._takes_ideas and self.method.ideas and not outline.topic.sober:
-                muse = Muse(f"{request.seed} {subject}", read | (taken - own))
+            sad = outline.topic.sad or brief.is_sad(surely=True)
+            # A day that is sober, but perhaps not sad, suits neither kind of idea.
+            if self._takes_ideas and self.method.ideas and (sad or not outline.topic.sober):
+                muse = Muse(f"{request.seed} {subject}", read | (taken - own), sad)
                 brief = muse.inspired(brief, outline.sights, request.keep)
                 own.update(turns(scene.idea for scene in brief.scenes))
                 taken.update(own)

@@ -59,7 +59,7 @@ class RecurrentWriter:
 
     def _framed(self, sentences: Sequence[str], request: Request) -> tuple[str, ...]:
         """With the fixed phrases of a learned voice."""
-        habits = self.trained.habits.suited(request.voice, Brief.of(request).is_sad)
+        habits = self.trained.habits.suited(request.voice, Brief.of(request).is_sad())
         lines = (
             line if starts_sentence(habits.beginning(i)) else _as_clause(line)
             for i, line in enumerate(sentences)

@@ -34,7 +34,7 @@ def arcs_in(told):
     return [arc for arc in arcs if any(part in idea for part in arc for idea in told)]
 
 
-@pytest.mark.parametrize("name", ["remarks", "moments", "named", "arcs"])
+@pytest.mark.parametrize("name", ["remarks", "moments", "named", "sad", "arcs"])
 def test_no_idea_has_a_fact_that_its_subject_lacks(name):
     for subject in read_ideas(name):
         own = words.with_inflections(words.lower_words(subject))
@@ -59,7 +59,7 @@ def test_no_arc_repeats_a_phrase_that_decoding_would_refuse():
 
 
 def test_the_phrasebook_covers_the_sights_and_the_topics_that_are_not_sober():
-    assert read_ideas("remarks").keys() | read_ideas("named").keys() <= SIGHTS.keys()
+    assert all(read_ideas(name).keys() <= SIGHTS.keys() for name in ("remarks", "named", "sad"))
     assert len(read_ideas("remarks")) > 0.95 * len(SIGHTS)
     groups = tomllib.loads((resources.ROOT / "prompts" / "topics.toml").read_text("utf-8"))
     light = {
@@ -163,6 +163,13 @@ def test_the_best_ideas_are_told_first():
 
 def test_a_grave_among_the_sights_rules_out_an_arc():
     assert not arcs_in(ideas(("a beach", "a forest", "a cemetery")))
+
+
+def test_a_sad_idea_has_no_word_that_a_sober_story_would_refuse():
+    for phrase in read_ideas("sad"):
+        used = set(words.lower_words(read_ideas("sad")[phrase]))
+        assert used.isdisjoint(words.CHEERFUL), phrase
+        assert used.isdisjoint(words.PARTING) or words.DEATH & set(words.lower_words(phrase))
 
 
 def test_an_unknown_occasion_is_not_taken_for_a_happy_one():

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from engine.errors import AlbumtaleError
 from engine.narrator import words
+from engine.narrator.ideas import ideas_on
 from engine.narrator.muse import Muse
 from engine.narrator.notes import Note
 from engine.narrator.preparation import Preparer
@@ -92,7 +93,7 @@ def test_a_sad_hint_rules_out_cheer(narrator, shots):
     assert not set(words.lower_words(" ".join([story.title, *story.sentences]))) & words.CHEERFUL
 
 
-def test_ideas_reach_only_an_adapter_that_learned_them_and_no_sober_story(
+def test_ideas_reach_only_an_adapter_that_learned_them_and_suit_the_day(
     narrator, tiny_models, shots, tmp_path, monkeypatch
 ):
     briefs = []
@@ -109,11 +110,19 @@ def test_ideas_reach_only_an_adapter_that_learned_them_and_no_sober_story(
 
     beach = next(sight for sight in read_sights() if sight.phrase == "a beach")
     monkeypatch.setattr(Page, "sentence", sentence)
-    monkeypatch.setattr(Recogniser, "take", lambda *_: [Note("A beach.", np.zeros(32), beach)])
+    note = Note("A beach.", np.zeros(32), beach)
+    monkeypatch.setattr(Recogniser, "take", lambda _, seen, topic: [note] * len(seen.photos))
     monkeypatch.setattr(TopicAgent, "choose", lambda _, photos, hint, sad, *__: Topic("", sad))
-    one, twin, sad = ideas(narrator, "", "", "Nan's funeral")
+    one, twin = ideas(narrator, "", "")
     assert one != twin
-    assert (bool(one), bool(twin), sad) == (True, True, "")
+    assert {one, twin} <= ideas_on("a beach", "remarks").keys()
+    for topic, name in ((Topic("a memorial", True), ""), (Topic("a flood", True, True), "sad")):
+        with monkeypatch.context() as patch:
+            patch.setattr(TopicAgent, "choose", lambda *_, topic=topic: topic)
+            assert ideas(narrator, "")[0] in (ideas_on("a beach", name) if name else [""])
+    for hint, expected in (("Nan's funeral", ideas_on("a beach", "sad")), ("Dead Sea", [""])):
+        narrator.write(Request(shots[:2], hint, keep_title="Mine"))
+        assert briefs[-1].scenes[1].idea in expected
     shutil.copytree(tiny_models, tmp_path / "w")
     manifest = json.loads((tmp_path / "w" / "writer.json").read_text())
     del manifest["settings"]["takes_ideas"]

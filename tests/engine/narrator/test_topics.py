@@ -32,5 +32,5 @@ def test_the_notes_must_bear_a_topic_out(choose):
 
 def test_bland_notes_leave_a_funeral_unnamed_but_sober(choose):
     shown = "mourners and a coffin at a funeral"
-    assert choose(shown, ["a coffin", "mourners"]) == Topic("a funeral", True)
+    assert choose(shown, ["a coffin", "mourners"]) == Topic("a funeral", True, sad=True)
     assert choose(shown, ["a car", "a tree", "a sandwich"]) == Topic("", True)

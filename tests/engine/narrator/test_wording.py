@@ -201,5 +201,5 @@ def test_the_story_critic_prefers_a_story(worse):
     ],
 )
 def test_a_hint_is_sad_by_a_word_or_a_whole_phrase(hint, sad):
-    assert Brief((Scene(),), hint=hint).is_sad == sad
-    assert Brief((Scene(), Scene(caption=hint))).is_sad == sad
+    assert Brief((Scene(),), hint=hint).is_sad() == sad
+    assert Brief((Scene(), Scene(caption=hint))).is_sad() == sad
