@@ -102,7 +102,7 @@ def test_a_style_takes_ideas_only_if_its_stories_kept_them(
     monkeypatch.setattr(Recogniser, "take", lambda *_: [Note("A beach.", np.zeros(32), beach)] * 2)
     lessons = [lesson_of(library, story, "none") for story in own_stories(library)[:5]]
     if approved:
-        lessons = [replace(x, lines=tuple(ideas_on("a beach", "remarks")[:2])) for x in lessons]
+        lessons = [replace(x, lines=tuple(ideas_on("a beach", "remarks"))[:2]) for x in lessons]
     pupil = NarratorPupil(Runtime())
     for lesson in lessons:
         pupil.look(None, lesson)
