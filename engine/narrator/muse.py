@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, replace
 
-from engine.narrator.brief import Brief
+from engine.narrator.brief import Brief, Scene
 from engine.narrator.grammar import REPEAT
 from engine.narrator.ideas import (
     BEST,
@@ -60,15 +60,13 @@ class Muse:
         """With an idea for each photo that the user has said nothing about."""
         scenes, ends = list(brief.scenes), {0, len(brief.scenes) - 1}
         settled = {*kept, *(i for i, scene in enumerate(scenes) if scene.caption)}
-        remarks = [
-            list(remarks_on(sight, brief.topic, scene.people, self.sad))
-            for scene, sight in zip(scenes, sights, strict=True)
-        ]
         # An arc's part alone would leave a name no place.
-        bare = {i for i, scene in enumerate(scenes) if scene.people and not remarks[i]}
+        nameless_end = any(
+            scenes[i].people and not any(self._remarks(brief, sights[i], scenes[i])) for i in ends
+        )
         grim = self.sad or any(sight and sight.implied & GRIM for sight in sights)
         # It is not for an arc to say what the user has said, nor to end on a smile at a graveside.
-        parts = {} if settled or brief.hint or bare & ends or grim else self._arc(brief)
+        parts = {} if settled or brief.hint or nameless_end or grim else self._arc(brief)
         spoken_for = settled | ({0} if brief.hint else set())
         told = list(parts.values())
         for position, (scene, sight) in enumerate(zip(brief.scenes, sights, strict=True)):
@@ -77,8 +75,9 @@ class Muse:
                 met = any(x and x.words & sight.words for x in sights[:position])
                 # With no arc, the story agent opens and closes in words of its own.
                 room = _MOST_WORDS - max(len(part.split()), _OWN_WORDS * (position in ends))
-                remark = self._remark(remarks[position], brief, sight, room, told, met)
-            part *= bool(remark) or not scene.people
+                remark = self._remark(brief, sight, scene, room, told, met)
+            if scene.people and not remark:
+                part = ""
             told.append(remark)
             time = "" if is_aside(remark) else scene.time
             scenes[position] = replace(scene, idea=joined(remark, part, position), time=time)
@@ -94,21 +93,18 @@ class Muse:
         unclear = [i for i in range(1, last) if brief.scenes[i].note == UNCLEAR]
         return {0: "".join(opening), **dict.fromkeys(unclear[:1], bridge), last: closing}
 
+    def _remarks(self, brief: Brief, sight: Sight | None, scene: Scene) -> Iterable[Remark]:
+        return remarks_on(sight, brief.topic, scene.people, self.sad)
+
     def _remark(
-        self,
-        remarks: Iterable[Remark],
-        brief: Brief,
-        sight: Sight,
-        room: int,
-        told: Sequence[str],
-        met: bool,
+        self, brief: Brief, sight: Sight, scene: Scene, room: int, told: Sequence[str], met: bool
     ) -> str:
         """`told` are the story's other ideas. `met` is whether it has come to such a thing yet."""
         said, own_turns = content_words(" ".join(told)) - content_words(sight.phrase), turns(told)
         manners = Counter(manner for idea in told for manner in _manners(idea))
         barred = {run for idea in told for run in phrases(lower_words(idea), REPEAT)}
         costs: dict[str, float] = {}
-        for remark, grade, steps, any_day in remarks:
+        for remark, grade, steps, any_day in self._remarks(brief, sight, scene):
             if phrases(lower_words(remark), REPEAT) & barred:
                 continue
             cost = self._cost(remark, grade, brief) + _BROADER * steps + _ANY_DAY * any_day
