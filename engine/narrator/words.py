@@ -79,4 +79,5 @@ def is_sad(text: str, surely: bool = False) -> bool:
     words = lower_words(text)
     spaced = f" {' '.join(words)} "
     sad = _SURELY_SAD if surely else _SAD
-    return not sad.isdisjoint(words) or any(f" {x} " in spaced for x in _CLASSES["sad_phrases"])
+    sayings = _CLASSES["surely_sad_phrases"] + ([] if surely else _CLASSES["sad_phrases"])
+    return not sad.isdisjoint(words) or any(f" {x} " in spaced for x in sayings)
