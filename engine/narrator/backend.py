@@ -1,8 +1,12 @@
 """What the story agent needs from a language model, and running several stories on one."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 from typing import Any, Protocol
 
+import numpy as np
+
+from engine.encoder import Encoder
 from engine.narrator.sampling import Steps, T
 from engine.nets.session import Answer, Ask
 
@@ -25,18 +29,25 @@ class Backend(Protocol):
 
 
 def run_together(
-    backend: Backend, jobs: Sequence[Steps[T]], on_step: Callable[[], None]
+    backend: Backend, encoder: Encoder, jobs: Sequence[Steps[T]], on_step: Callable[[], None]
 ) -> list[T]:
-    """Each job's result. One pass of the model answers all that are waiting."""
-    session, results = backend.session(len(jobs)), {}
+    """Each job's result. One pass of either model answers all that are waiting for it."""
+    session, results, asks = backend.session(len(jobs)), {}, {}
     answers: Mapping[int, Any] = dict.fromkeys(range(len(jobs)))
     while answers:
-        asks = {}
+        texts = {}
         for lane, answer in answers.items():
             try:
-                asks[lane] = jobs[lane].send(answer)
+                if isinstance(question := jobs[lane].send(answer), Ask):
+                    asks[lane] = question
+                else:
+                    texts[lane] = question
             except StopIteration as end:
                 results[lane] = end.value
         on_step()
-        answers = session.extend(asks) if asks else {}
+        if texts:
+            vectors = iter(encoder.embed_texts([*chain(*texts.values())]))
+            answers = {lane: np.stack([next(vectors) for _ in x]) for lane, x in texts.items()}
+        else:
+            answers, asks = session.extend(dict(sorted(asks.items()))) if asks else {}, {}
     return [results[lane] for lane in range(len(jobs))]

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.encoder import Encoder
 from engine.narrator.brief import Brief
 from engine.narrator.ideas import is_aside, share_in, turns
 from engine.narrator.lexicon import STOCK_LENGTH, Vocabulary
@@ -54,32 +53,26 @@ _OPENERS = {"began", "begin", "started", "start", "opened", "first"}
 _CLOSERS = {"ended", "end", "finished", "finish", "last", "finally", "final", "closed", "lastly"}
 
 
-class RelevanceCritic:
-    """Is the line true to its photo?"""
+def relevance_score(line: str, vocabulary: Vocabulary, brief: Brief, position: int) -> float:
+    """Is the line true to its notes? It should name this one's subject, and claim nothing else."""
+    words, scene = content_words(line), brief.scenes[position]
+    score = -_CLAIM * sum(vocabulary.risks.get(word, 0.0) for word in words)
+    subject = with_inflections(subject_of(scene.note))
+    anything = with_inflections(content_words(f"{scene.note} {scene.caption}"))
+    if not scene.people:
+        score -= _OFF_SUBJECT * (words.isdisjoint(subject) + words.isdisjoint(anything))
+    elif _SOMEBODY_ELSE.search(line) and not _SOMEBODY_ELSE.search(scene.caption + scene.idea):
+        score -= _MISTAKEN_IDENTITY
+    before = content_words(brief.scenes[position - 1].note if position else "")
+    links = {*_REFERS_BACK.findall(line)}.difference(_REFERS_BACK.findall(scene.idea))
+    if subject.isdisjoint(before) and links:
+        score -= _FALSE_LINK
+    return score
 
-    def __init__(self, encoder: Encoder) -> None:
-        self._encoder = encoder
 
-    def by_words(self, line: str, vocabulary: Vocabulary, brief: Brief, position: int) -> float:
-        """Against the notes: it should name this one's subject, and claim nothing else."""
-        words, scene = content_words(line), brief.scenes[position]
-        score = -_CLAIM * sum(vocabulary.risks.get(word, 0.0) for word in words)
-        subject = with_inflections(subject_of(scene.note))
-        anything = with_inflections(content_words(f"{scene.note} {scene.caption}"))
-        if not scene.people:
-            score -= _OFF_SUBJECT * (words.isdisjoint(subject) + words.isdisjoint(anything))
-        elif _SOMEBODY_ELSE.search(line) and not _SOMEBODY_ELSE.search(scene.caption + scene.idea):
-            score -= _MISTAKEN_IDENTITY
-        before = content_words(brief.scenes[position - 1].note if position else "")
-        links = {*_REFERS_BACK.findall(line)}.difference(_REFERS_BACK.findall(scene.idea))
-        if subject.isdisjoint(before) and links:
-            score -= _FALSE_LINK
-        return score
-
-    def by_sight(self, lines: Sequence[str], photo: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Against the photo itself. Also gives the lines' embeddings."""
-        vectors = self._encoder.embed_texts(lines)
-        return _LIKENESS * vectors @ photo, vectors
+def likeness_scores(lines: np.ndarray, photo: np.ndarray) -> np.ndarray:
+    """Is each line true to the photo itself? Both are embeddings."""
+    return _LIKENESS * lines @ photo
 
 
 def false_sameness(brief: Brief, position: int, photos: np.ndarray) -> frozenset[str]:

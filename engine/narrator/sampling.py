@@ -4,7 +4,7 @@ from collections import Counter, deque
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,8 +12,9 @@ from engine.narrator.grammar import Grammar, Place
 from engine.nets.session import Answer, Ask, Thread
 
 T = TypeVar("T")
-# Work that pauses whenever it needs the model, so that several stories can share each pass.
-Steps = Generator[Ask, Answer, T]
+# Work that pauses whenever it needs a model, so that several stories can share each pass. It yields
+# an `Ask` for the language model's `Answer`, or texts for their embeddings.
+Steps = Generator[Ask | list[str], Any, T]
 _Tokens = tuple[int, ...]
 
 _LEAST_SHARE = 0.06  # of the likeliest token's probability; rarer tokens are never drawn
@@ -58,7 +59,8 @@ def sample_lines(
     """
     live = deque([(Candidate((), 0, Thread()), grammar.start, count)])
     ended: list[Candidate] = []
-    answer = start
+    answer, penalties = start, np.zeros(start.log_probabilities.shape[1], np.float32)
+    penalties[list(tired)] = _TIRED
     read: list[_Tokens] = [()]  # what each row of the answer follows
     while True:
         waiting = []
@@ -71,7 +73,7 @@ def sample_lines(
             if not len(allowed := grammar.allowed(place)):
                 continue
             thread, row, state = answer.threads[i], answer.log_probabilities[i], answer.states[i]
-            scores = row[allowed] - _TIRED * np.isin(allowed, tired)
+            scores = row[allowed] - penalties[allowed]
             drawn = allowed[draw(scores, tries, temperature, rng)].tolist()
             for token, times in Counter(drawn).items():
                 score = line.log_probability + float(row[token])

@@ -12,11 +12,12 @@ from engine.habits import USUAL, Habits, capitalised
 from engine.narrator.backend import Backend
 from engine.narrator.brief import TITLE_CUE, Brief
 from engine.narrator.critics import (
-    RelevanceCritic,
     false_sameness,
     fullness_score,
     idea_score,
     identity_score,
+    likeness_scores,
+    relevance_score,
     story_score,
     title_score,
     worn_score,
@@ -67,7 +68,7 @@ class StoryAgent:
         habits: Habits = USUAL,
         taste: Taste | None = None,
     ) -> None:
-        self.backend, self.lexicon, self.critic = backend, lexicon, RelevanceCritic(encoder)
+        self.backend, self.lexicon, self.encoder = backend, lexicon, encoder
         self.habits, self.taste = habits, taste or Taste()
         self.encode_word = lru_cache(maxsize=20_000)(backend.encode)
 
@@ -96,7 +97,7 @@ class Page:
 
     def sentence(self, position: int, others: Sequence[str]) -> Steps[tuple[str, np.ndarray]]:
         """The photo's sentence, and its embedding."""
-        job, critic, brief = self._job, self._agent.critic, self._job.brief
+        job, brief = self._job, self._job.brief
         # A learned voice's fixed phrases are put in around the line, out of the critics' sight.
         habits, fixed = self._habits, self._habits.beginning(position)
         plain = [habits.plain(other) for other in others]
@@ -123,13 +124,14 @@ class Page:
                 score += fullness_score(line) * self._house_style
                 score += worn_score(line, self._shunned, idea) + idea_score(line, idea)
             if self._method.relevance_critic:
-                score += critic.by_words(line, words, brief, position)
+                score += relevance_score(line, words, brief, position)
                 score += identity_score(line, brief.scenes[position].note, doubtful)
             return score
 
         marks = {line: on_paper(line) for line in lines}
         shortlist = sorted(marks, key=lambda line: -marks[line])[: _SHORTLIST * habits.vigilance]
-        seen, vectors = critic.by_sight(shortlist, job.photos[position])
+        vectors = yield shortlist
+        seen = likeness_scores(vectors, job.photos[position])
         scores = np.array([marks[line] for line in shortlist])
         best = int((scores + seen * habits.vigilance * self._method.relevance_critic).argmax())
         chosen = lines[shortlist[best]]

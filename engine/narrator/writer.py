@@ -36,7 +36,7 @@ class Narrator:
     def write(self, request: Request, on_draft: OnDraft = lambda _: None) -> Telling:
         draft = _Draft(request, on_draft)
         steps = self._steps(request, draft, set())
-        return run_together(self._agent.backend, [steps], draft.show)[0]
+        return run_together(self._agent.backend, self._agent.encoder, [steps], draft.show)[0]
 
     def write_all(
         self, requests: Sequence[Request], on_step: Callable[[], None] = lambda: None
@@ -47,7 +47,9 @@ class Narrator:
             on_step()  # all are outlined before the first pass, which may mean embedding photos
             return (yield from self._steps(request, _Draft(request, lambda _: on_step()), taken))
 
-        return run_together(self._agent.backend, list(map(steps, requests)), on_step)
+        return run_together(
+            self._agent.backend, self._agent.encoder, list(map(steps, requests)), on_step
+        )
 
     def _steps(self, request: Request, draft: "_Draft", taken: set[Turn]) -> Steps[Telling]:
         """`taken` gathers the ideas of the stories that are written together."""

@@ -18,7 +18,7 @@ def attention(
     # Query heads that share a key head become more rows, which spares copying the keys.
     rows = q.reshape(batch, heads, -1, size)
     if bias is not None:
-        bias = bias[:, None].repeat(1, heads, group, 1)
+        bias = bias[:, None].repeat(1, 1, group, 1).expand(batch, heads, -1, -1)
     if q.device.type != "cpu" or q.dtype != torch.bfloat16:
         return F.scaled_dot_product_attention(rows, k, v, bias).reshape(q.shape)
     # torch's fused kernel runs at the speed of float32 on most processors with bfloat16.

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import resources
 from engine.narrator import words
 from engine.narrator.brief import Brief, Scene
-from engine.narrator.critics import RelevanceCritic, idea_score, story_score
+from engine.narrator.critics import idea_score, relevance_score, story_score
 from engine.narrator.grammar import REPEAT
 from engine.narrator.ideas import NO_TOPIC, ideas_on, read_ideas, remarks_on, traced, turns
 from engine.narrator.lexicon import Lexicon, Vocabulary, learn_lexicon, vocabulary
@@ -141,7 +141,7 @@ def test_a_name_in_an_idea_reaches_neither_the_title_nor_another_sentence():
 def test_the_relevance_critic_takes_the_tagged_person_for_the_bride():
     def score(line, caption=""):
         brief = Brief((Scene("A bride.", people=("Ana",), caption=caption),))
-        return RelevanceCritic(None).by_words(line, Vocabulary({}, frozenset()), brief, 0)
+        return relevance_score(line, Vocabulary({}, frozenset()), brief, 0)
 
     apart = "Ana smiled at the lovely bride."
     assert score(apart) < score("Ana was a lovely bride.") == score(apart, "Ana with the bride")

@@ -8,9 +8,9 @@ import pytest
 
 from engine.narrator.brief import Brief, Scene
 from engine.narrator.critics import (
-    RelevanceCritic,
     false_sameness,
     identity_score,
+    relevance_score,
     story_score,
     title_score,
     worn_score,
@@ -53,7 +53,7 @@ def test_the_subject_of_a_note():
 def test_another_needs_a_first():
     def score(earlier):
         brief = Brief((Scene(earlier), Scene("A boat.")))
-        return RelevanceCritic(None).by_words("Another boat came.", Vocabulary({}, set()), brief, 1)
+        return relevance_score("Another boat came.", Vocabulary({}, set()), brief, 1)
 
     assert score("A red boat at a pier.") > score("A cow.")
 

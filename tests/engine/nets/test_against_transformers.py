@@ -10,12 +10,14 @@ from hypothesis import strategies as st
 from engine.device import Device, choose_device
 from engine.encoder import Encoder
 from engine.nets.adapter import Adapter
+from engine.nets.cache import Cache, PaddedCache
 from engine.nets.session import Ask, Session, Thread
 from engine.nets.smolvlm import SmolVLM
 from engine.nets.weights import Weights
 from tests.pictures import picture
 
-EXACT = Device(torch.device("cpu"), torch.float32, choose_device().report)
+EXACT = Device(choose_device().torch, torch.float32, choose_device().report)
+every_cache = pytest.mark.parametrize("cache", [Cache, PaddedCache])
 
 
 def pixels(image):
@@ -50,11 +52,12 @@ tokens = st.lists(st.integers(7, 800), min_size=1, max_size=9)
 story = st.tuples(tokens, st.lists(tokens, min_size=1, max_size=4), tokens)
 
 
+@every_cache
 @settings(max_examples=25)
 @given(stories=st.dictionaries(st.integers(0, 2), story, min_size=1))
-def test_branches_and_lanes_see_only_their_own_past(pair, stories):
+def test_branches_and_lanes_see_only_their_own_past(pair, cache, stories):
     ours, theirs = pair
-    session = Session(ours.decoder, 3)
+    session = Session(ours.decoder, 3, cache)
     # Long enough, at times, for the cache to grow under the branches.
     stems = {lane: stem * 42 for lane, (stem, _, _) in stories.items()}
     trunks = session.extend({lane: Ask([Thread()], [stem]) for lane, stem in stems.items()})
@@ -71,9 +74,10 @@ def test_branches_and_lanes_see_only_their_own_past(pair, stories):
             np.testing.assert_allclose(row, expected(theirs, text), atol=1e-3, rtol=1e-3)
 
 
-def test_an_answer_after_each_token_is_that_of_the_text_so_far(pair):
+@every_cache
+def test_an_answer_after_each_token_is_that_of_the_text_so_far(pair, cache):
     ours, theirs = pair
-    session, stem = Session(ours.decoder, 2), [9, 8]
+    session, stem = Session(ours.decoder, 2, cache), [9, 8]
     trunks = session.extend({lane: Ask([Thread()], [stem]) for lane in (0, 1)})
     asks = {i: Ask(trunks[i].threads * 2, [[20, 30], [40]], each=bool(i)) for i in (0, 1)}
     last, each = session.extend(asks).values()
@@ -81,6 +85,18 @@ def test_an_answer_after_each_token_is_that_of_the_text_so_far(pair):
     found = [*last.log_probabilities, *each.log_probabilities, *onward.log_probabilities]
     for text, row in zip([[20, 30], [40], [20], [20, 30], [40], [20, 50]], found, strict=True):
         np.testing.assert_allclose(row, expected(theirs, stem + text), atol=1e-3, rtol=1e-3)
+
+
+@every_cache
+@settings(max_examples=10)
+@given(texts=st.lists(st.tuples(st.integers(0, 1), tokens, tokens), min_size=3, max_size=6))
+def test_a_lane_that_is_used_again_has_forgotten_its_last_story(pair, cache, texts):
+    ours, theirs = pair
+    session = Session(ours.decoder, 2, cache)
+    for lane, stem, tail in texts:
+        trunk = session.extend({lane: Ask([Thread()], [stem], only=True)})[lane]
+        (row,) = session.extend({lane: Ask(trunk.threads, [tail])})[lane].log_probabilities
+        np.testing.assert_allclose(row, expected(theirs, stem + tail), atol=1e-3, rtol=1e-3)
 
 
 def test_a_merged_adapter_does_what_a_separate_one_does(pair, tiny_folders):
@@ -91,7 +107,7 @@ def test_a_merged_adapter_does_what_a_separate_one_does(pair, tiny_folders):
         weight.normal_(std=0.3)
     merged = SmolVLM(Weights(tiny_folders.base, EXACT), adapter).decoder
     x, positions = plain.embed(ids), torch.arange(4)
-    apart = plain.run(x, positions, adapter=adapter)
+    apart = plain.run(x, positions, adapter=adapter.to(plain.device))
     torch.testing.assert_close(merged.run(x, positions), apart, atol=1e-3, rtol=1e-3)
     assert not torch.allclose(plain.run(x, positions), apart, atol=0.1)
 
