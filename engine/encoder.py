@@ -64,11 +64,11 @@ class Encoder:
 
     def __init__(self, name: str, weights: Weights) -> None:
         self.name = name
-        self.fingerprint = weights.fingerprint
+        self.fingerprint, self.device = weights.fingerprint, weights.device.torch
         self._weights = weights
         self._width = len(weights.mapped("text_model.head.bias"))
         # Small batches stay in a processor's cache; a GPU wants large ones.
-        self._scale = 1 if weights.device.torch.type == "cpu" else 16
+        self._scale = 1 if self.device.type == "cpu" else 16
 
     @cached_property
     def _photos(self) -> _PhotoEncoder:

@@ -5,11 +5,12 @@ words. So a sight also needs the support of the phrases around it, and of the br
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from math import log
+from typing import NamedTuple
 
 import numpy as np
-import torch
 
 from engine.narrator.sights import EmbeddedSights, Sight, read_sights
 
@@ -36,82 +37,101 @@ WEIGHTS = {
     "worth": (-0.27, 0.23),
     "topic": (0.2, 0.13),  # its likeness to what photos of the topic show
 }
+_WEIGHTS = np.array(list(WEIGHTS.values()))
 
 
-@dataclass(frozen=True)
-class Guess:
+class Guess(NamedTuple):
     sight: Sight
     vector: np.ndarray
     direction: np.ndarray  # the same, without what all phrases have in common
     chance: float  # that it is true
     point: float  # the chance that it is what the photo was taken for
-    signs: dict[str, float]  # that both are worked out from
+    signs: np.ndarray  # that both are worked out from, in the order of `WEIGHTS`
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """The sights that one photo may show, with all that is known before its topic is."""
+
+    sights: Sequence[Sight]
+    vectors: np.ndarray
+    directions: np.ndarray
+    signs: np.ndarray  # all but the last
+
+    def guesses(self, topic: np.ndarray) -> list[Guess]:
+        """`topic` has the directions of its looks, if it has any."""
+        likeness = (self.directions @ topic.T).max(1) if len(topic) else np.zeros(len(self.signs))
+        signs = np.column_stack([self.signs, likeness])
+        chances, points = (1 / (1 + np.exp(-signs @ _WEIGHTS))).T.tolist()
+        return list(map(Guess, self.sights, self.vectors, self.directions, chances, points, signs))
 
 
 class Evidence:
     def __init__(self, embedded: EmbeddedSights) -> None:
         self._sights = sights = read_sights()
-        self._looks, self._directions = embedded.looks, embedded.directions
+        self._embedded = embedded
         self._starts = np.cumsum([0, *(len(sight.looks) for sight in sights[:-1])])
         self._place = {sight: i for i, sight in enumerate(sights)}
         self._breadth = Counter(broader for sight in sights for broader in sight.line)
 
-    def guesses(
-        self, photo: np.ndarray, topic: np.ndarray, given: Collection[str] = ()
-    ) -> list[Guess]:
-        """`topic` has the embeddings of its looks, and `given` the user's words in the singular."""
-        # By torch, as NumPy's own threads would go on spinning beside the model's.
-        each = 100 * (torch.from_numpy(self._looks) @ torch.tensor(photo).float()).numpy()
-        expected = self._directions(topic)
+    def candidates(self, photos: np.ndarray, given: Sequence[Collection[str]]) -> list[Candidates]:
+        """For each photo. `given` has the user's words about each, in the singular."""
+        return list(map(self._candidates, 100 * self._embedded.fits(photos), given))
+
+    def _candidates(self, each: np.ndarray, given: Collection[str]) -> Candidates:
+        """`each` is the photo's fit to every look."""
         fits = np.maximum.reduceat(each, self._starts)
-        order = np.argsort(-fits)[:_VOTERS]
-        nearest, best = [self._sights[i] for i in order], fits[order[0]]
+        order = np.argpartition(-fits, _VOTERS)[:_VOTERS]
+        order = order[np.argsort(-fits[order])]
+        nearest, best = [self._sights[i] for i in order.tolist()], fits.item(order[0])
         priors = [
             _PER_COMMON * sight.common
             + _PER_PLAIN * sight.plain
             + _PER_GIVEN_WORD * (not sight.words.isdisjoint(given))
             for sight in nearest
         ]
-        shares = np.exp(fits[order] - best + priors)
+        shares, rivals = np.exp(fits[order] - best + priors), fits[order[:_RIVALS]].mean()
         votes: dict[Sight | str, float] = defaultdict(float)
         best_below: dict[Sight, float] = {}
-        for sight, share, fit in zip(nearest, shares / shares.sum(), fits[order], strict=True):
-            for key in (*sight.line, *sight.implied):
-                votes[key] += share
+        ballots = nearest, (shares / shares.sum()).tolist(), fits[order].tolist()
+        for sight, share, own_fit in zip(*ballots, strict=True):
             for broader in sight.line:
-                best_below.setdefault(broader, fit)
+                votes[broader] += share
+                best_below.setdefault(broader, own_fit)
+            for word in sight.implied:
+                votes[word] += share
 
-        def guess(sight: Sight) -> Guess:
-            place = self._place[sight]
-            vector = self._looks[self._starts[place]]
-            direction = self._directions(vector)
-            signs = {
-                "bias": 1.0,
-                "votes": np.log(0.01 + votes[sight]),
-                "weakest word": np.log(0.01 + min((votes[w] for w in sight.words), default=1)),
-                "fit": each[self._starts[place]],
-                "weakest fit": min(fits[self._place[broader]] for broader in sight.line),
-                "best fit": best,
-                "rivals' fit": fits[order[:_RIVALS]].mean(),
-                "gap below": best - best_below[sight],
-                "breadth": np.log(self._breadth[sight]),
-                "words": len(sight.words),
-                "common": sight.common,
-                "plain": sight.plain,
-                "worth": sight.worth,
-                "topic": max(expected @ direction, default=0.0),
-            }
-            odds = np.dot(list(signs.values()), [WEIGHTS[name] for name in signs])
-            chance, point = 1 / (1 + np.exp(-odds))
-            return Guess(sight, vector, direction, chance, point, signs)
+        def fit(sight: Sight) -> float:
+            return fits.item(self._place[sight])
+
+        def signs(sight: Sight, row: int) -> list[float]:
+            """In the order of `WEIGHTS`."""
+            return [
+                1.0,
+                log(0.01 + votes[sight]),
+                log(0.01 + min([votes[word] for word in sight.words], default=1)),
+                each.item(row),
+                min(map(fit, sight.line)),
+                best,
+                rivals,
+                best - best_below[sight],
+                log(self._breadth[sight]),
+                len(sight.words),
+                sight.common,
+                sight.plain,
+                sight.worth,
+            ]
 
         def miscounts(sight: Sight) -> bool:
             """Whether it says "dogs" where "a dog" fits as well."""
             if not (one := sight.parent) or one.words != sight.words:
                 return False
-            return fits[self._place[sight]] < fits[self._place[one]] + _LEAD_OF_PLURAL
+            return fit(sight) < fit(one) + _LEAD_OF_PLURAL
 
-        broader = (above for sight in nearest[:_WITH_PARENTS] for above in sight.line)
+        above = (broader for sight in nearest[:_WITH_PARENTS] for broader in sight.line)
         common = (nearest[i] for i in np.argsort(-shares)[:_COMMON_CANDIDATES])
-        candidates = dict.fromkeys([*nearest[:_CANDIDATES], *broader, *common])
-        return [guess(sight) for sight in candidates if not miscounts(sight)]
+        listed = dict.fromkeys([*nearest[:_CANDIDATES], *above, *common])
+        sights = [sight for sight in listed if not miscounts(sight)]
+        rows = self._starts[[self._place[sight] for sight in sights]].tolist()
+        vectors, found = self._embedded.looks[rows], np.array(list(map(signs, sights, rows)))
+        return Candidates(sights, vectors, self._embedded.directions(vectors), found)

@@ -1,7 +1,7 @@
 """Constrained decoding: which tokens may come next, so that a line keeps to its vocabulary."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -23,12 +23,12 @@ _TITLE = Habits(shortest=1, longest=7, stops=TITLE_END)
 class _Node:
     """A trie of token ids."""
 
-    children: dict[int, "_Node"] = field(default_factory=dict)
-    text: str = ""  # what has been spelled, if that is a whole entry
+    children: dict[int, "_Node"]
+    words: tuple[str, ...] = ()  # what has been spelled, in lower case, if that is a whole entry
 
     @cached_property
     def tokens(self) -> np.ndarray:
-        return np.array(sorted(self.children), int)
+        return np.sort(np.fromiter(self.children, int))
 
 
 def _grown(trie: _Node, encode: Encode, entries: Iterable[str]) -> _Node:
@@ -37,10 +37,10 @@ def _grown(trie: _Node, encode: Encode, entries: Iterable[str]) -> _Node:
     for entry in sorted(entries):
         node = root
         for token in encode(f" {entry}"):
-            old = node.children.get(token) or _Node()
-            node.children[token] = _Node(dict(old.children), old.text)
-            node = node.children[token]
-        node.text = entry
+            old = node.children.get(token)
+            new = _Node(dict(old.children), old.words) if old else _Node({})
+            node.children[token] = node = new
+        node.words = tuple(lower_words(entry))
     return root
 
 
@@ -58,7 +58,7 @@ _TRIES = WeakKeyDictionary[Encode, dict[tuple[frozenset[str], bool], list[_Node]
 def _common_tries(encode: Encode, words: frozenset[str], title: bool) -> list[_Node]:
     known = _TRIES.setdefault(encode, {})
     if (words, title) not in known:
-        known[words, title] = [_grown(_Node(), encode, some) for some in _spellings(words, title)]
+        known[words, title] = [_grown(_Node({}), encode, some) for some in _spellings(words, title)]
     return known[words, title]
 
 
@@ -100,18 +100,19 @@ class Grammar:
         self._line_end = encode(LINE_END)[0]
         self._marks = {token for mark in (",", "'s") for token in encode(mark)[:1]}
         self._marks.update(tokens[0] for tokens in map(encode, habits.marks) if len(tokens) == 1)
-        self._onward = np.array(sorted(self._later.children.keys() | self._marks))
+        marks = [mark for mark in self._marks if mark not in self._later.children]
+        self._onward = np.sort(np.append(self._later.tokens, np.array(marks, int)))
         self._lines = {tuple(lower_words(text)) for text in others}
         self._used = set().union(*(phrases(list(line), REPEAT) for line in self._lines))
 
     def allowed(self, place: Place) -> np.ndarray:
         """Empty at a dead end, where the only way on would repeat a phrase."""
         node = place.node
-        words = (*place.words, *lower_words(node.text))
+        words = place.words + node.words
         if node is self._after_stop:
             going_on = node.tokens[: None if self._has_room(words, place.sentences) else 0]
             return np.append(going_on, self._line_end) if self._is_whole(words) else going_on
-        if not node.text or self._repeats(words):
+        if not node.words or self._repeats(words):
             return node.tokens
         parts = [node.tokens]
         if len(words) < self._habits.longest:
@@ -126,7 +127,7 @@ class Grammar:
         node = place.node
         if token in node.children:
             return Place(node.children[token], place.words, place.sentences)
-        words = (*place.words, *lower_words(node.text))
+        words = place.words + node.words
         if token == self._line_end or (token in self._stops and self._habits.sentences == 1):
             return None
         if token in self._stops:

@@ -8,6 +8,7 @@ a beach). One that they use only when the note has it ("dog") is a claim.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any
 
 from engine.narrator.brief import Brief
@@ -54,14 +55,22 @@ class Lexicon:
     def of(cls, settings: Mapping[str, Any]) -> "Lexicon":
         return cls(**{f.name: settings[f.name] for f in fields(cls) if f.name in settings})
 
-    @property
+    @cached_property
     def stock_words(self) -> list[str]:
         """Those in the most stock phrases."""
         words = Counter(w for phrase in self.stock_phrases for w in sorted(content_words(phrase)))
         return [word for word, _ in words.most_common(_STOCK_WORDS)]
 
+    @cached_property
+    def common(self) -> tuple[frozenset[str], frozenset[str]]:
+        """The words that any photo of a story has: if it is not sober, and if it is."""
+        guarded = PRONOUNS, *(words for words, _ in GENDERS)
+        usual = FUNCTION.union(self.free_words).difference(*guarded)
+        return usual, usual - CHEERFUL - PARTING
+
     def freeing(self, words: Iterable[str]) -> "Lexicon":
-        return replace(self, free_words={**self.free_words, **dict.fromkeys(words, 0.0)})
+        freed = dict.fromkeys(words, 0.0)
+        return replace(self, free_words={**self.free_words, **freed}) if freed else self
 
     def linked_to(self, cues: Iterable[str]) -> set[str]:
         return {word for cue in cues for word in self.linked_words.get(cue, "").split()}
@@ -177,13 +186,13 @@ def vocabulary(lexicon: Lexicon, brief: Brief, position: int | None, sober: bool
     # "Our heads" becomes "my head".
     risks = dict.fromkeys(map(singular, suggested), _INFLECTION_RISK) | risks
     risks |= dict.fromkeys((given & exact) | suggested | FUNCTION, 0.0)
+    barred = PRONOUNS | _unfit(brief) - set(map(str.lower, said)) if sober else PRONOUNS
     for pronouns, people in GENDERS:
         if exact.isdisjoint(pronouns | people):
-            risks = {word: risk for word, risk in risks.items() if word not in pronouns}
+            barred |= pronouns
         else:
             risks |= dict.fromkeys(pronouns, 0.0)
-    unfit = _unfit(brief) - set(map(str.lower, said)) if sober else set()
-    for word in PRONOUNS | unfit:
+    for word in barred:
         risks.pop(word, None)
     risks |= dict.fromkeys(VOICE_WORDS[brief.voice] - {"i"}, 0.0)
 
@@ -196,6 +205,4 @@ def vocabulary(lexicon: Lexicon, brief: Brief, position: int | None, sober: bool
     if position is not None:
         for person in brief.scenes[position].people:
             names |= {person, *split_words(person)[:1]}
-    guarded = (CHEERFUL, PARTING, PRONOUNS, *(words for words, _ in GENDERS))
-    common = frozenset(free).difference(*guarded)
-    return Vocabulary(risks, frozenset(names - {""}), common)
+    return Vocabulary(risks, frozenset(names - {""}), lexicon.common[sober])

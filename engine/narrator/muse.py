@@ -85,9 +85,12 @@ class Muse:
 
     def _arc(self, brief: Brief) -> dict[int, str]:
         """By position: an opening, its closing, and a bridge over a photo that is unclear."""
-        arcs = {arc: self._cost(arc, grade, brief) for arc, grade in arcs_on(brief.topic).items()}
-        last = len(brief.scenes) - 1
-        if last == 0 or not (arc := _cheapest(arcs)):
+        costs = {
+            arc: _PER_GRADE * (BEST - grade) + self._cost(arc, brief)
+            for arc, grade in arcs_on(brief.topic).items()
+        }
+        last, costs[""] = len(brief.scenes) - 1, _NO_IDEA
+        if last == 0 or not (arc := min(costs, key=costs.__getitem__)):
             return {}
         *opening, bridge, closing = arc.split(" / ")  # an unknown occasion has no opening
         unclear = [i for i in range(1, last) if brief.scenes[i].note == UNCLEAR]
@@ -103,28 +106,31 @@ class Muse:
         said, own_turns = content_words(" ".join(told)) - content_words(sight.phrase), turns(told)
         manners = Counter(manner for idea in told for manner in _manners(idea))
         barred = {run for idea in told for run in phrases(lower_words(idea), REPEAT)}
-        costs: dict[str, float] = {}
+        chosen, least = "", _NO_IDEA
         for remark, grade, steps, any_day in self._remarks(brief, sight, scene):
-            if phrases(lower_words(remark), REPEAT) & barred:
-                continue
-            cost = self._cost(remark, grade, brief) + _BROADER * steps + _ANY_DAY * any_day
-            cost += _ECHO * len(content_words(remark) & said)
-            cost += _WORN * share_in(remark, own_turns)
-            cost += _SAME_MANNER * sum(manners[manner] for manner in _manners(remark))
-            cost += _MET_AGAIN * (met and _introduces(remark, sight))
+            cost = _PER_GRADE * (BEST - grade) + _BROADER * steps + _ANY_DAY * any_day
             if room < _MOST_WORDS:
                 cost += _CROWDED * ("," in remark or len(remark.split()) > room)
             else:
                 cost += _BARE * ("," not in remark)
-            costs.setdefault(remark, cost)
-        return _cheapest(costs)
+            # Most are out of the running before their words are read.
+            if cost >= least or phrases(lower_words(remark), REPEAT) & barred:
+                continue
+            cost += self._cost(remark, brief)
+            cost += _ECHO * len(content_words(remark) & said)
+            cost += _WORN * share_in(remark, own_turns)
+            cost += _SAME_MANNER * sum(manners[manner] for manner in _manners(remark))
+            cost += _MET_AGAIN * (met and _introduces(remark, sight))
+            if cost < least:
+                chosen, least = remark, cost
+        return chosen
 
-    def _cost(self, idea: str, grade: int, brief: Brief) -> float:
+    def _cost(self, idea: str, brief: Brief) -> float:
         has_teller = not PRONOUNS.isdisjoint(lower_words(idea))
         if has_teller and (brief.voice == "neutral" or (brief.voice == "I" and _MANY.search(idea))):
             return float("inf")
         lot = random.Random(self.seed + idea).random()
-        return lot + _PER_GRADE * (BEST - grade) + _WORN * share_in(idea, self.worn)
+        return lot + _WORN * share_in(idea, self.worn)
 
 
 def _manners(idea: str) -> list[re.Pattern[str]]:
@@ -141,8 +147,3 @@ def _introduces(remark: str, sight: Sight) -> bool:
     words = [singular(word) for word in lower_words(remark)]
     first = next((i for i, word in enumerate(words) if word in sight.words), 0)
     return not _INTRODUCING.isdisjoint(words[:first])
-
-
-def _cheapest(costs: dict[str, float]) -> str:
-    costs = costs | {"": _NO_IDEA}
-    return min(costs, key=costs.__getitem__)

@@ -26,7 +26,7 @@ class Note:
     sight: Sight | None = None  # the first that it names, if it is made of sights
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Viewing:
     """The photos of one story."""
 

@@ -1,13 +1,14 @@
 """Notes from a photo's embedding alone: the most telling sights that are probably true."""
 
 from collections.abc import Iterable
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from engine.encoder import Encoder
 from engine.habits import capitalised
 from engine.narrator.details import Details
-from engine.narrator.evidence import Evidence, Guess
+from engine.narrator.evidence import Candidates, Evidence, Guess
 from engine.narrator.notes import UNCLEAR, Note, Viewing
 from engine.narrator.topics import Topic, TopicAgent
 from engine.narrator.words import CHEERFUL, GRIM, content_words, singular
@@ -23,12 +24,18 @@ class Recogniser:
     def __init__(self, encoder: Encoder, topics: TopicAgent) -> None:
         self._evidence, self._details = Evidence(topics.sights), Details(encoder)
         self._topics = topics
+        # Notes are taken again for each topic that is tried.
+        self._seen = WeakKeyDictionary[Viewing, list[Candidates]]()
 
     def take(self, viewing: Viewing, topic: Topic) -> list[Note]:
         notes, told, looks = [], set[str](), self._topics.looks(topic)
-        for photo, scene in zip(viewing.photos, viewing.facts.scenes, strict=True):
-            given = set(map(singular, content_words(f"{viewing.facts.hint} {scene.caption}")))
-            guesses = self._evidence.guesses(photo, looks, given)
+        scenes = viewing.facts.scenes
+        if viewing not in self._seen:
+            said = (content_words(f"{viewing.facts.hint} {scene.caption}") for scene in scenes)
+            given = [set(map(singular, words)) for words in said]
+            self._seen[viewing] = self._evidence.candidates(viewing.photos, given)
+        for photo, scene, seen in zip(viewing.photos, scenes, self._seen[viewing], strict=True):
+            guesses = seen.guesses(looks)
             guess = choose(guesses, topic.sober, told)
             if guess is None:
                 notes.append(Note(UNCLEAR, np.zeros_like(photo)))

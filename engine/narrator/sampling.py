@@ -1,9 +1,11 @@
 """Drawing several candidate lines at once from one beginning."""
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
+from math import log
+from statistics import median
 from typing import Any, TypeVar
 
 import numpy as np
@@ -36,9 +38,11 @@ class Candidate:
 
 def draw(scores: np.ndarray, count: int, temperature: float, rng: np.random.Generator) -> list[int]:
     """Indices into the log probabilities `scores`, with repeats."""
-    likely = np.flatnonzero(scores >= scores.max() + np.log(_LEAST_SHARE))
-    noisy = scores[likely] / temperature + rng.gumbel(size=(count, len(likely)))
-    return likely[noisy.argmax(1)].tolist()
+    (likely,) = (scores >= scores[scores.argmax()] + log(_LEAST_SHARE)).nonzero()
+    noise = rng.gumbel(size=(count, len(likely)))
+    if len(likely) == 1:
+        return likely.tolist() * count
+    return likely[(scores[likely] / temperature + noise).argmax(1)].tolist()
 
 
 def sample_lines(
@@ -73,13 +77,13 @@ def sample_lines(
             if not len(allowed := grammar.allowed(place)):
                 continue
             thread, row, state = answer.threads[i], answer.log_probabilities[i], answer.states[i]
-            scores = row[allowed] - penalties[allowed]
-            drawn = allowed[draw(scores, tries, temperature, rng)].tolist()
-            for token, times in Counter(drawn).items():
-                score = line.log_probability + float(row[token])
+            picks = draw(row[allowed] - penalties[allowed], tries, temperature, rng)
+            drawn = list(map(allowed.item, picks))
+            for token in dict.fromkeys(drawn):
+                score = line.log_probability + row.item(token)
                 longer = Candidate((*line.tokens, token), score, thread, (*line.states, state))
                 if after := grammar.advance(place, token):
-                    live.append((longer, after, times))
+                    live.append((longer, after, drawn.count(token)))
                 else:
                     ended.append(longer)
         if not waiting or (len(ended) >= count / 2 and _all_behind(waiting, ended)):
@@ -98,11 +102,12 @@ def _guess(tokens: _Tokens, draft: Sequence[int]) -> _Tokens:
         pairs = zip(reversed(tokens), reversed(draft[:end]), strict=False)
         return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
-    end = max(range(len(draft) + 1), key=agreement)
+    ends = [i + 1 for i, token in enumerate(draft) if token == tokens[-1]]
+    end = max(ends, key=agreement, default=0)
     ahead = min(_AHEAD_PER_MATCH * agreement(end), _MOST_AHEAD)
     return tuple(draft[:-1][end : end + ahead])  # nothing follows its full stop
 
 
 def _all_behind(live: list[tuple[Candidate, Place, int]], ended: list[Candidate]) -> bool:
-    middle = np.median([line.log_probability for line in ended])
+    middle = median([line.log_probability for line in ended])
     return all(line.log_probability < middle for line, _, _ in live)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 import numpy as np
+import torch
 
 import resources
 from engine.encoder import Encoder
@@ -66,6 +67,12 @@ class EmbeddedSights:
     def __init__(self, encoder: Encoder) -> None:
         self.looks = encoder.embed_prompts(prompts(), VECTORS)  # a row for each of `prompts`
         self._centre = self.looks.mean(0)
+        self._on_device = torch.from_numpy(self.looks).to(encoder.device)
+
+    def fits(self, photos: np.ndarray) -> np.ndarray:
+        """Cosines: [photos, looks]."""
+        # By torch, as NumPy's own threads would go on spinning beside the model's.
+        return (torch.tensor(photos).to(self._on_device) @ self._on_device.T).cpu().numpy()
 
     def directions(self, phrases: np.ndarray) -> np.ndarray:
         """Embedded phrases, without what all phrases have in common."""

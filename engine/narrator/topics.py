@@ -83,8 +83,8 @@ class TopicAgent:
         return Topic(str(self._groups[best]) if sure and not sober else "", sober)
 
     def looks(self, topic: Topic) -> np.ndarray:
-        """Embeddings of what its photos look like; none if it has no name."""
-        return self._looks[[topic.name in names for names in self._looks_of]]
+        """The directions of what its photos look like; none if it has no name."""
+        return self.sights.directions(self._looks[[topic.name in x for x in self._looks_of]])
 
     def _is_sober(self, scores: np.ndarray, least: float) -> bool:
         return bool(_softmax(scores)[self._sober].sum() >= least)

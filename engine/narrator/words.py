@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable
+from functools import lru_cache
 
 import resources
 
@@ -71,8 +72,9 @@ GENDERS = [
 PRONOUNS = frozenset().union(*VOICE_WORDS.values())
 
 
-def content_words(text: str) -> set[str]:
-    return set(lower_words(text)) - FUNCTION - PRONOUNS
+@lru_cache(maxsize=4096)  # the critics ask about the same notes and lines again and again
+def content_words(text: str) -> frozenset[str]:
+    return frozenset(lower_words(text)) - FUNCTION - PRONOUNS
 
 
 def is_sad(text: str, surely: bool = False) -> bool:

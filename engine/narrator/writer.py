@@ -115,7 +115,7 @@ def _fill(
     return written
 
 
-def _given_up(before: Brief, now: Brief, position: int) -> set[str]:
+def _given_up(before: Brief, now: Brief, position: int) -> frozenset[str]:
     """The words of a topic, a note or an idea that a sentence may no longer lean on."""
     was, still = (
         content_words(f"{brief.topic} {brief.scenes[position].note} {brief.scenes[position].idea}")

@@ -66,7 +66,7 @@ class Cache:
 
 
 class PaddedCache(Cache):
-    """Attends in all lanes at once, for a GPU, where starting an operation costs more than its sums.
+    """Attends in all lanes at once, for a GPU, where operations cost most to start.
 
     Sizes are padded to powers of two, so that a few CUDA graphs serve every pass.
     """

@@ -45,10 +45,10 @@ def main():
     for i, row in enumerate(rows):
         topic = topics.choose(photos[max(i - 2, 0) : i + 3], "", False)
         known = {phrase: grade for grade in GRADES for phrase in row[grade]}
-        guesses = evidence.guesses(photos[i], topics.looks(topic))
+        guesses = evidence.candidates(photos[i, None], [()])[0].guesses(topics.looks(topic))
         for guess in guesses:
             if guess.sight.phrase in known:
-                signs.append([guess.signs[name] for name in WEIGHTS])
+                signs.append(guess.signs)
                 truths.append(GRADES[known[guess.sight.phrase]])
         first = choose(guesses, topic.sober, set())
         second = choose([x for x in guesses if first and adds_to(first, x)], topic.sober, set())

@@ -21,7 +21,7 @@ from engine.story import Shot
 
 def guess(phrase, chance, parent=None, point=0.5, direction=0.0):
     sight = Sight((phrase,), parent and parent.sight, 3, 3, 3)
-    return Guess(sight, np.zeros(1), np.array([direction]), chance, point, {})
+    return Guess(sight, np.zeros(1), np.array([direction]), chance, point, np.zeros(0))
 
 
 def test_the_tree_says_no_name_or_number():
