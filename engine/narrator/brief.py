@@ -4,7 +4,6 @@ import bisect
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from engine.narrator.words import is_sad
 from engine.story import Request, Voice
 
 _MONTHS = (
@@ -74,10 +73,6 @@ class Brief:
         seasons = {_season(shot.taken, shot.latitude) for shot in shots} - {""}
         hint = one_line(request.hint)
         return cls(scenes, "", _only(places), _only(months), hint, request.voice, _only(seasons))
-
-    def is_sad(self, surely: bool = False) -> bool:
-        """Whether the user's own words say so."""
-        return any(is_sad(text, surely) for text in (self.hint, *(x.caption for x in self.scenes)))
 
     def with_idea(self, position: int, idea: str) -> "Brief":
         scenes = (replace(x, idea=idea) if i == position else x for i, x in enumerate(self.scenes))

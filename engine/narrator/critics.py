@@ -13,6 +13,7 @@ from engine.narrator.words import (
     FUNCTION,
     PRONOUNS,
     content_words,
+    first_names,
     lower_words,
     phrases,
     with_inflections,
@@ -119,7 +120,7 @@ def story_score(line: str, brief: Brief, position: int, others: Sequence[str]) -
     if position == 0:
         occasion = (brief.hint or brief.topic, brief.place)
         score += _FACT * sum(not content.isdisjoint(content_words(fact)) for fact in occasion)
-    named = [not set(words).isdisjoint(lower_words(person)[:1]) for person in scene.people]
+    named = [set(words).issuperset(lower_words(name)) for name in first_names(scene.people)]
     return score + _PERSON * (float(np.mean(named)) if named else 0.0)
 
 

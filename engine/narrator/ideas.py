@@ -13,7 +13,7 @@ from typing import NamedTuple
 import resources
 from engine.narrator.brief import Brief
 from engine.narrator.sights import Sight
-from engine.narrator.words import MUST_BE_GIVEN, PRONOUNS, lower_words, phrases, split_words
+from engine.narrator.words import PRONOUNS, first_names, lower_words, phrases, split_words
 
 FOLDER = resources.ROOT / "ideas"
 NO_TOPIC, BEST = "-", 3
@@ -21,7 +21,6 @@ NO_TOPIC, BEST = "-", 3
 Turn = tuple[str, ...]  # a few words in a row
 _TURN_LENGTH = 3
 _TRACE = 0.4  # a line with more than this share of an idea's turns was made from it
-_TITLES = MUST_BE_GIVEN | {"baby", "dr", "great", "little", "miss", "mr", "mrs", "ms", "the"}
 
 
 class Remark(NamedTuple):
@@ -103,14 +102,7 @@ def remarks_on(
 
 
 def _listed(people: Sequence[str]) -> str:
-    """By first names, unless two would be alike or one may be a title: "Aunt Nina", "Dr. Roy"."""
-    firsts = [person.partition(" ")[0] for person in people]
-    *others, last = (
-        first
-        if first.isalpha() and firsts.count(first) == 1 and first.lower() not in _TITLES
-        else person
-        for first, person in zip(firsts, people, strict=True)
-    )
+    *others, last = first_names(people)
     return f"{', '.join(others)} and {last}" if others else last
 
 

@@ -23,6 +23,7 @@ from engine.narrator.words import (
     TIMES,
     VOICE_WORDS,
     content_words,
+    first_names,
     lower_words,
     phrases,
     singular,
@@ -203,6 +204,5 @@ def vocabulary(lexicon: Lexicon, brief: Brief, position: int | None, sober: bool
         if word.lower() not in FUNCTION | PRONOUNS:
             names |= {word} if word.lower() in free else {word, word[0].upper() + word[1:]}
     if position is not None:
-        for person in brief.scenes[position].people:
-            names |= {person, *split_words(person)[:1]}
+        names.update(tagged := brief.scenes[position].people, first_names(tagged))
     return Vocabulary(risks, frozenset(names - {""}), lexicon.common[sober])

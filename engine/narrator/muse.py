@@ -20,9 +20,18 @@ from engine.narrator.ideas import (
     share_in,
     turns,
 )
+from engine.narrator.mood import Mood
 from engine.narrator.notes import UNCLEAR
 from engine.narrator.sights import Sight
-from engine.narrator.words import GRIM, PRONOUNS, content_words, lower_words, phrases, singular
+from engine.narrator.words import (
+    GRIM,
+    PRONOUNS,
+    SORROW,
+    content_words,
+    lower_words,
+    phrases,
+    singular,
+)
 
 # An idea costs up to 1 by chance, and these on top. The cheapest is taken.
 _NO_IDEA = 5.9
@@ -52,7 +61,7 @@ class Muse:
 
     seed: str
     worn: AbstractSet[Turn] = frozenset()  # from the stories around, and the one to be replaced
-    sad: bool = False
+    mood: Mood = Mood.ORDINARY
 
     def inspired(
         self, brief: Brief, sights: Sequence[Sight | None], kept: Iterable[int] = ()
@@ -64,7 +73,7 @@ class Muse:
         nameless_end = any(
             scenes[i].people and not any(self._remarks(brief, sights[i], scenes[i])) for i in ends
         )
-        grim = self.sad or any(sight and sight.implied & GRIM for sight in sights)
+        grim = self.mood or any(sight and sight.implied & GRIM for sight in sights)
         # It is not for an arc to say what the user has said, nor to end on a smile at a graveside.
         parts = {} if settled or brief.hint or nameless_end or grim else self._arc(brief)
         spoken_for = settled | ({0} if brief.hint else set())
@@ -97,7 +106,10 @@ class Muse:
         return {0: "".join(opening), **dict.fromkeys(unclear[:1], bridge), last: closing}
 
     def _remarks(self, brief: Brief, sight: Sight | None, scene: Scene) -> Iterable[Remark]:
-        return remarks_on(sight, brief.topic, scene.people, self.sad)
+        remarks = remarks_on(sight, brief.topic, scene.people, sad=bool(self.mood))
+        if self.mood is Mood.SOBER:  # which a happy day is now and then taken for
+            return (x for x in remarks if SORROW.isdisjoint(lower_words(x.text)))
+        return remarks
 
     def _remark(
         self, brief: Brief, sight: Sight, scene: Scene, room: int, told: Sequence[str], met: bool

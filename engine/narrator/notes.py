@@ -10,6 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from engine.narrator.brief import Brief
+from engine.narrator.mood import Mood
 from engine.narrator.sights import Sight
 from engine.narrator.topics import Topic
 from engine.narrator.words import FUNCTION, lower_words
@@ -34,6 +35,7 @@ class Viewing:
     photos: np.ndarray  # embeddings
     facts: Brief
     on_step: Callable[[], None] = lambda: None  # may raise to cancel
+    mood: Mood = Mood.ORDINARY  # of the facts
 
 
 class NoteTaker(Protocol):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.narrator.brief import Brief
+from engine.narrator.mood import MoodReader
 from engine.narrator.notes import Note, NoteTaker, Viewing
 from engine.narrator.recognition import Recogniser
 from engine.narrator.sights import Sight
@@ -37,15 +38,14 @@ class Preparer:
     def __init__(self, runtime: Runtime, notes: NoteTaker | None = None) -> None:
         self._runtime, self._topics = runtime, TopicAgent(runtime.encoder)
         self._notes = notes or Recogniser(runtime.encoder, self._topics)
+        self._moods = MoodReader(runtime.encoder)
 
     def outline(
         self, request: Request, method: Method = WHOLE, on_step: Callable[[], None] = lambda: None
     ) -> Outline:
-        paths, photos = (
-            [shot.path for shot in request.shots],
-            self._runtime.embeddings(request.shots),
-        )
-        viewing = Viewing(paths, photos, Brief.of(request), on_step)
+        paths, facts = [shot.path for shot in request.shots], Brief.of(request)
+        photos = self._runtime.embeddings(request.shots)
+        viewing = Viewing(paths, photos, facts, on_step, self._moods.read(facts))
         topic = self._topic(viewing, method)
         if not method.update:
             return Outline(viewing, topic, self._notes.take(viewing, topic))
@@ -68,11 +68,10 @@ class Preparer:
         notes: Sequence[Note] = (),
         told: Sequence[np.ndarray] = (),
     ) -> Topic:
-        facts = viewing.facts
         if not method.topic:
-            return Topic("", facts.is_sad())
+            return Topic("", bool(viewing.mood))
         written = None
         if notes:
             grim = np.mean([not GRIM.isdisjoint(content_words(note.text)) for note in notes])
             written = Written(np.stack([note.vector for note in notes]), told, float(grim))
-        return self._topics.choose(viewing.photos, facts.hint, facts.is_sad(), written)
+        return self._topics.choose(viewing.photos, viewing.facts.hint, viewing.mood, written)

@@ -8,7 +8,8 @@ import numpy as np
 
 import resources
 from engine.encoder import Encoder
-from engine.narrator.sights import EmbeddedSights, unit
+from engine.narrator.mood import Mood
+from engine.narrator.sights import EmbeddedSights, softmax, unit
 from engine.narrator.words import content_words
 
 _SHARPNESS = 112.0  # SigLIP 2's own logit scale
@@ -19,6 +20,7 @@ _HINT_BONUS, _GRIM_BONUS, _VAGUE_PENALTY = 8.0, 10.0, 4.5
 _SURE, _SURE_IF_GRAVE, _SURE_OF_GROUP = 0.55, 0.8, 0.6
 # A cheerful funeral is worse than a quiet picnic, so bland notes cannot lift a sober mood.
 _SOBER_FROM, _SOBER_AT_SIGHT = 0.35, 0.5
+_DIFFICULT = "a difficult day"
 _EMPTY = {"day", "time", "visit", "trip", "walk", "look", "stop", "party"}
 
 
@@ -48,6 +50,7 @@ class TopicAgent:
         self._grave = np.array([entry.get("grave", False) for _, _, entry in rows])
         self._vague = np.array([entry.get("vague", False) for _, _, entry in rows])
         self._sober = np.array([entry.get("sober", False) for _, _, entry in rows])
+        self._difficult = self._groups == _DIFFICULT
         self._sad = [entry.get("sad", False) for _, _, entry in rows]
         looks = [entry["looks"] for _, _, entry in rows]
         self._looks_of = [(group, name) for group, name, entry in rows for _ in entry["looks"]]
@@ -57,14 +60,16 @@ class TopicAgent:
         self._directions = unit(np.add.reduceat(self.sights.directions(self._looks), self._starts))
 
     def choose(
-        self, photos: np.ndarray, hint: str, sad: bool, written: Written | None = None
+        self, photos: np.ndarray, hint: str, mood: Mood, written: Written | None = None
     ) -> Topic:
         """From the photos' embeddings and, to revise that, from what has been written."""
         said = content_words(hint)
         hinted = np.array([bool(words) and words <= said for words in self._words])
+        if not mood:  # "around the fire" is no hint of a fire
+            hinted &= ~self._difficult
         fits = np.maximum.reduceat(photos @ self._looks.T, self._starts, axis=1).mean(0)
         scores = _SHARPNESS * fits - _VAGUE_PENALTY * self._vague + _HINT_BONUS * hinted
-        sober = sad or self._is_sober(scores, _SOBER_AT_SIGHT)
+        sober = bool(mood) or self._is_sober(scores, _SOBER_AT_SIGHT)
         borne_out = np.ones_like(hinted)
         if written:
             scores += _TEXT_SHARPNESS * self._support(np.vstack([written.notes, *written.told]))
@@ -72,7 +77,7 @@ class TopicAgent:
             borne_out = hinted | (self._support(written.notes) >= _LEAST_SUPPORT)
         sober = sober or self._is_sober(scores, _SOBER_FROM)
 
-        belief = _softmax(scores)
+        belief = softmax(scores)
         best = int(belief.argmax())
         if sober and not self._sober[best]:
             return Topic("", True)
@@ -87,14 +92,9 @@ class TopicAgent:
         return self.sights.directions(self._looks[[topic.name in x for x in self._looks_of]])
 
     def _is_sober(self, scores: np.ndarray, least: float) -> bool:
-        return bool(_softmax(scores)[self._sober].sum() >= least)
+        return bool(softmax(scores)[self._sober].sum() >= least)
 
     def _support(self, texts: np.ndarray) -> np.ndarray:
         """Per topic, the texts' mean likeness to all its looks. A zero vector says nothing."""
         each = self.sights.directions(texts) * texts.any(1, keepdims=True)
         return self._directions @ each.mean(0)
-
-
-def _softmax(scores: np.ndarray) -> np.ndarray:
-    weights = np.exp(scores - scores.max())
-    return weights / weights.sum()

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import resources
@@ -56,12 +56,13 @@ def _plural_too(*names: str) -> frozenset[str]:
 FUNCTION = frozenset(_CLASSES["function"].split())
 DANGLING = frozenset(_CLASSES["dangling"].split())
 MUST_BE_GIVEN = _plural_too("kinship", "numbers", "dates")
+_TITLES = MUST_BE_GIVEN | {"baby", "dr", "great", "little", "miss", "mr", "mrs", "ms", "the"}
 TIMES = _plural_too("times")
 READING = _plural_too("reading")
 _SAD, _SURELY_SAD = _plural_too("sad", "surely_sad"), _plural_too("surely_sad")
 GRIM = _SAD | _plural_too("grim")
 PARTING, DEATH = _plural_too("parting"), _plural_too("death")
-CHEERFUL = _plural_too("cheerful")
+CHEERFUL, SORROW = _plural_too("cheerful"), _plural_too("sorrow")
 OCCASIONS = _plural_too("occasions")
 STORAGE = _plural_too("storage")
 VOICE_WORDS = {voice: frozenset(words.split()) for voice, words in _CLASSES["voices"].items()}
@@ -77,9 +78,19 @@ def content_words(text: str) -> frozenset[str]:
     return frozenset(lower_words(text)) - FUNCTION - PRONOUNS
 
 
-def is_sad(text: str, surely: bool = False) -> bool:
+def has_sad_word(text: str, surely: bool = False) -> bool:
     words = lower_words(text)
     spaced = f" {' '.join(words)} "
     sad = _SURELY_SAD if surely else _SAD
     sayings = _CLASSES["surely_sad_phrases"] + ([] if surely else _CLASSES["sad_phrases"])
     return not sad.isdisjoint(words) or any(f" {x} " in spaced for x in sayings)
+
+
+def first_names(people: Sequence[str]) -> list[str]:
+    """The whole name if two would be alike, or if it begins with a title, as "Aunt Nina" does."""
+    firsts = [person.partition(" ")[0] for person in people]
+    clear = {x for x in firsts if split_words(x) == [x] and firsts.count(x) == 1}
+    return [
+        first if first in clear and first.lower() not in _TITLES else person
+        for first, person in zip(firsts, people, strict=True)
+    ]

@@ -14,6 +14,7 @@ from engine.narrator.brief import Brief
 from engine.narrator.hub_backend import HubBackend
 from engine.narrator.ideas import Turn, turns
 from engine.narrator.lexicon import Lexicon
+from engine.narrator.mood import Mood
 from engine.narrator.muse import Muse
 from engine.narrator.own_backend import OwnBackend
 from engine.narrator.preparation import Preparer
@@ -60,10 +61,10 @@ class Narrator:
 
         def open_page() -> tuple[Page, Brief]:
             draft.topic, brief = outline.topic.name, outline.brief
-            sad = outline.topic.sad or brief.is_sad(surely=True)
-            # A day that is sober, but perhaps not sad, suits neither kind of idea.
-            if self._takes_ideas and self.method.ideas and (sad or not outline.topic.sober):
-                muse = Muse(f"{request.seed} {subject}", read | (taken - own), sad)
+            mood = Mood.GRIEF if outline.topic.sad else outline.viewing.mood
+            # A day that only looks sober, such as a church service's, suits no kind of idea.
+            if self._takes_ideas and self.method.ideas and (mood or not outline.topic.sober):
+                muse = Muse(f"{request.seed} {subject}", read | (taken - own), mood)
                 brief = muse.inspired(brief, outline.sights, request.keep)
                 own.update(turns(scene.idea for scene in brief.scenes))
                 taken.update(own)

@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 import torch
 
 from engine.errors import AlbumtaleError
-from engine.habits import starts_sentence
+from engine.habits import USUAL, starts_sentence
 from engine.narrator.brief import Brief
+from engine.narrator.mood import MoodReader
 from engine.recurrent import prose
 from engine.recurrent.backbones import SIGLIP, load_picture
 from engine.recurrent.beam import Rules, search
@@ -59,7 +60,9 @@ class RecurrentWriter:
 
     def _framed(self, sentences: Sequence[str], request: Request) -> tuple[str, ...]:
         """With the fixed phrases of a learned voice."""
-        habits = self.trained.habits.suited(request.voice, Brief.of(request).is_sad())
+        habits = self.trained.habits
+        sober = habits != USUAL and MoodReader(self._runtime.encoder).read(Brief.of(request))
+        habits = habits.suited(request.voice, bool(sober))
         lines = (
             line if starts_sentence(habits.beginning(i)) else _as_clause(line)
             for i, line in enumerate(sentences)

@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.narrator.evidence import WEIGHTS, Evidence
+from engine.narrator.mood import Mood
 from engine.narrator.recognition import adds_to, choose
 from engine.narrator.topics import TopicAgent
 from engine.runtime import Runtime
@@ -43,7 +44,7 @@ def main():
     photos = runtime.embeddings([Shot(DATA / row["photo"]) for row in rows])
     signs, truths, picks = [], [], {name: Counter() for name in ("Nearest", "Chosen", "Second")}
     for i, row in enumerate(rows):
-        topic = topics.choose(photos[max(i - 2, 0) : i + 3], "", False)
+        topic = topics.choose(photos[max(i - 2, 0) : i + 3], "", Mood.ORDINARY)
         known = {phrase: grade for grade in GRADES for phrase in row[grade]}
         guesses = evidence.candidates(photos[i, None], [()])[0].guesses(topics.looks(topic))
         for guess in guesses:

@@ -13,6 +13,7 @@ from engine.narrator.critics import idea_score, relevance_score, story_score
 from engine.narrator.grammar import REPEAT
 from engine.narrator.ideas import NO_TOPIC, ideas_on, read_ideas, remarks_on, traced, turns
 from engine.narrator.lexicon import Lexicon, Vocabulary, learn_lexicon, vocabulary
+from engine.narrator.mood import Mood
 from engine.narrator.muse import Muse
 from engine.narrator.notes import UNCLEAR
 from engine.narrator.sights import read_sights
@@ -170,6 +171,18 @@ def test_a_sad_idea_has_no_word_that_a_sober_story_would_refuse():
         used = set(words.lower_words(read_ideas("sad")[phrase]))
         assert used.isdisjoint(words.CHEERFUL), phrase
         assert used.isdisjoint(words.PARTING) or words.DEATH & set(words.lower_words(phrase))
+
+
+def test_a_day_that_is_only_sober_gets_quiet_ideas_that_do_not_call_it_sad():
+    scenes, sights = (Scene("A sight."),) * len(WALK), [SIGHTS[phrase] for phrase in WALK]
+
+    def told(mood):
+        briefs = (Muse(str(seed), mood=mood).inspired(Brief(scenes), sights) for seed in range(20))
+        return {scene.idea for brief in briefs for scene in brief.scenes} - {""}
+
+    assert told(Mood.SOBER) and told(Mood.SOBER).isdisjoint(told(Mood.ORDINARY))
+    assert words.SORROW.isdisjoint(words.lower_words(" ".join(told(Mood.SOBER))))
+    assert words.SORROW.intersection(words.lower_words(" ".join(told(Mood.GRIEF))))
 
 
 def test_an_unknown_occasion_is_not_taken_for_a_happy_one():

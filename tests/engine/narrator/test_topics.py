@@ -2,6 +2,7 @@
 
 import pytest
 
+from engine.narrator.mood import Mood
 from engine.narrator.topics import Topic, TopicAgent, Written
 from engine.runtime import Runtime
 
@@ -16,8 +17,8 @@ def choose():
     def embed(phrases):
         return encoder.embed_texts([f"a photo of {phrase}." for phrase in phrases])
 
-    def choose(shown, notes=None, hint=""):
-        return agent.choose(embed([shown]), hint, False, notes and Written(embed(notes)))
+    def choose(shown, notes=None, hint="", mood=Mood.ORDINARY):
+        return agent.choose(embed([shown]), hint, mood, notes and Written(embed(notes)))
 
     return choose
 
@@ -34,3 +35,9 @@ def test_bland_notes_leave_a_funeral_unnamed_but_sober(choose):
     shown = "mourners and a coffin at a funeral"
     assert choose(shown, ["a coffin", "mourners"]) == Topic("a funeral", True, sad=True)
     assert choose(shown, ["a car", "a tree", "a sandwich"]) == Topic("", True)
+
+
+def test_only_a_sober_hint_speaks_for_a_difficult_day(choose):
+    shown = "a burning building"
+    assert choose(shown, ["a sandwich"], "around the fire").name != "a fire"
+    assert choose(shown, ["a sandwich"], "after the fire", Mood.SOBER).name == "a fire"

@@ -188,25 +188,3 @@ def test_the_story_critic_prefers_a_story(worse):
         for line in ("Further on, a boat waited at the pier.", worse)
     )
     assert better > worse
-
-
-@pytest.mark.parametrize(
-    ("hint", "sad"),
-    [
-        ("The week Grandpa passed away", True),
-        ("IN MEMORY OF: Rex", True),
-        ("after Ana's surgery", True),
-        ("we passed a waterfall, far away", False),
-        ("after the fireworks", False),
-    ],
-)
-def test_a_hint_is_sad_by_a_word_or_a_whole_phrase(hint, sad):
-    assert Brief((Scene(),), hint=hint).is_sad() == sad
-    assert Brief((Scene(), Scene(caption=hint))).is_sad() == sad
-
-
-@pytest.mark.parametrize("doubtful", ["last photo of the trip", "put to sleep", "the battery died"])
-def test_doubtful_words_make_a_story_sober_but_not_sad(doubtful):
-    assert Brief((Scene(caption=doubtful),)).is_sad()
-    assert not Brief((Scene(caption=doubtful),)).is_sad(surely=True)
-    assert Brief((Scene(caption=doubtful),), hint="Rex passed away").is_sad(surely=True)
