@@ -32,6 +32,7 @@ from engine.nets.session import Ask, Thread
 
 _CANDIDATES, _CANDIDATES_WITH_IDEA = 16, 10
 _SHORTLIST = 4  # these are shown to SigLIP 2, which costs far more than reading words
+_WITHIN_REACH = 1.5  # of the best on paper; it has not been seen to make up more than 0.5
 _BESIDE_IDEA = 6  # words
 _SHUNNED = 0.4  # of the stock phrases, and of their commonest words
 _TEMPERATURES = (0.8, 1.0, 1.3, 1.6, 2.0, 2.0, 2.0, 2.0)  # the next is tried if no line got through
@@ -130,7 +131,8 @@ class Page:
 
         marks = {line: on_paper(line) for line in lines}
         shortlist = sorted(marks, key=lambda line: -marks[line])[: _SHORTLIST * habits.vigilance]
-        vectors = yield shortlist
+        least = marks[shortlist[0]] - _WITHIN_REACH * habits.vigilance
+        vectors = yield (shortlist := [line for line in shortlist if marks[line] >= least])
         seen = likeness_scores(vectors, job.photos[position])
         scores = np.array([marks[line] for line in shortlist])
         best = int((scores + seen * habits.vigilance * self._method.relevance_critic).argmax())
