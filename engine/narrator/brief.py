@@ -55,6 +55,7 @@ class Brief:
     hint: str = ""
     voice: Voice = "we"
     season: str = ""
+    closes: bool = field(default=True, repr=False)  # the last sentence is to round the story off
 
     @classmethod
     def of(cls, request: Request) -> "Brief":
@@ -87,7 +88,8 @@ class Brief:
     def cue(self, position: int) -> str:
         """What the model reads just before it writes this photo's sentence."""
         scene, last = self.scenes[position], len(self.scenes) - 1
-        which = "Only" if last == 0 else {0: "First", last: "Last"}.get(position, "Next")
+        ending = "Last" if self.closes else "Next"
+        which = "Only" if last == 0 else {0: "First", last: ending}.get(position, "Next")
         facts = {"Time": scene.time, "People": ", ".join(scene.people), "Caption": scene.caption}
         facts |= {"Idea": scene.idea}
         extras = "".join(f" {kind}: {fact}" for kind, fact in facts.items() if fact)

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -60,10 +61,12 @@ class Narrator:
         read, own = turns(request.read), set[Turn]()
 
         def open_page() -> tuple[Page, Brief]:
-            draft.topic, brief = outline.topic.name, outline.brief
             mood = Mood.GRIEF if outline.topic.sad else outline.viewing.mood
-            # A day that only looks sober, such as a church service's, suits no kind of idea.
-            if self._takes_ideas and self.method.ideas and (mood or not outline.topic.sober):
+            # The story agent's own endings are thankful or hopeful, whatever has happened.
+            draft.topic, brief = outline.topic.name, replace(outline.brief, closes=not mood)
+            # A day that is in doubt, or only looks sober as a service does, suits no kind of idea.
+            suited = mood >= Mood.SOBER or not outline.topic.sober
+            if self._takes_ideas and self.method.ideas and suited:
                 muse = Muse(f"{request.seed} {subject}", read | (taken - own), mood)
                 brief = muse.inspired(brief, outline.sights, request.keep)
                 own.update(turns(scene.idea for scene in brief.scenes))

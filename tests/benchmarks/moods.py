@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 from engine.narrator.brief import Brief
-from engine.narrator.mood import Mood, MoodReader
+from engine.narrator.mood import LABELS, Mood, MoodReader
 from engine.runtime import Runtime
 from training.narrator.moods import HINTS, read_hints
 
@@ -16,13 +16,13 @@ def main():
     reader, known = MoodReader(Runtime().encoder), set(map(str.lower, read_hints(HINTS)))
     hints = read_hints(Path(__file__).with_name("moods.txt"))
     pairs = Counter(
-        (mood, reader.read(Brief((), hint=hint)))
-        for hint, mood in hints.items()
+        (label, reader.read(Brief((), hint=hint)))
+        for hint, label in hints.items()
         if hint.lower() not in known
     )
-    print("| Labelled | Read as ordinary | As sober | As grief |\n|---|---|---|---|")
-    for mood in Mood:
-        print(f"| {mood.name.title()} |", *(f"{pairs[mood, read]} |" for read in Mood))
+    print("| Labelled |", *(f"{mood.name.title()} |" for mood in Mood))
+    for label, name in enumerate(LABELS):
+        print(f"| {name.title()} |", *(f"{pairs[label, mood]} |" for mood in Mood))
 
 
 if __name__ == "__main__":

@@ -7,20 +7,20 @@ import torch
 import torch.nn.functional as F
 from safetensors.numpy import save_file
 
-from engine.narrator.mood import WEIGHTS, Mood, signs
+from engine.narrator.mood import LABELS, WEIGHTS, signs
 from engine.runtime import Runtime
 
 HINTS = Path(__file__).with_name("moods.txt")
 
 
-def read_hints(path: Path) -> dict[str, Mood]:
-    """A line is a mood's number, a space and a text."""
-    return {line[2:]: Mood(int(line[0])) for line in path.read_text("utf-8").splitlines()}
+def read_hints(path: Path) -> dict[str, int]:
+    """A line is a label's place in `LABELS`, a space and a text."""
+    return {line[2:]: int(line[0]) for line in path.read_text("utf-8").splitlines()}
 
 
-def fit(rows: torch.Tensor, moods: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+def fit(rows: torch.Tensor, labels: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
     """Logistic regression, with a unit normal prior on the weights. Also gives the bias."""
-    weights, bias = torch.zeros(rows.shape[1], len(Mood)), torch.zeros(len(Mood))
+    weights, bias = torch.zeros(rows.shape[1], len(LABELS)), torch.zeros(len(LABELS))
     optimizer = torch.optim.LBFGS(
         [weights.requires_grad_(), bias.requires_grad_()],
         max_iter=300,
@@ -29,7 +29,7 @@ def fit(rows: torch.Tensor, moods: torch.Tensor) -> tuple[torch.Tensor, torch.Te
 
     def loss() -> torch.Tensor:
         optimizer.zero_grad()
-        total = F.cross_entropy(rows @ weights + bias, moods, reduction="sum")
+        total = F.cross_entropy(rows @ weights + bias, labels, reduction="sum")
         (total := total + weights.square().sum() / 2).backward()
         return total
 

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from engine.narrator.brief import Brief, Scene
-from engine.narrator.mood import Mood, MoodReader
+from engine.narrator.mood import LABELS, Mood, MoodReader
 from engine.runtime import Runtime
 from training.narrator.moods import HINTS, fit, read_hints
 
@@ -43,7 +43,7 @@ def test_a_text_is_read_by_its_meaning(read, text, mood):
     [
         (told(), Mood.ORDINARY),
         (told("we passed a waterfall, far away", "after the fireworks"), Mood.ORDINARY),
-        (told("IN MEMORY OF: Rex"), Mood.SOBER),
+        (told("IN MEMORY OF: Rex"), Mood.DOUBTFUL),
         (told("after Ana's surgery", "The week Grandpa passed away"), Mood.GRIEF),
     ],
 )
@@ -52,7 +52,7 @@ def test_another_encoder_leaves_the_lists_of_words(tiny_models, brief, mood):
 
 
 def test_fitting_finds_the_sign_of_each_mood():
-    moods = torch.arange(60) % len(Mood)
+    moods = torch.arange(60) % len(LABELS)
     rows = torch.eye(4)[moods] + 0.1 * torch.randn(60, 4, generator=torch.manual_seed(0))
     weights, bias = fit(rows, moods)
     assert (rows @ weights + bias).argmax(1).equal(moods)

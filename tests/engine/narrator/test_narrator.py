@@ -120,9 +120,10 @@ def test_ideas_reach_only_an_adapter_that_learned_them_and_suit_the_day(
         with monkeypatch.context() as patch:
             patch.setattr(TopicAgent, "choose", lambda *_, topic=topic: topic)
             assert ideas(narrator, "")[0] in (ideas_on("a beach", name) if name else [""])
-    for hint in ("Nan's funeral", "after the surgery"):
+    for hint, expected in (("Nan's funeral", ideas_on("a beach", "sad")), ("Dead Sea", [""])):
         narrator.write(Request(shots[:2], hint, keep_title="Mine"))
-        assert briefs[-1].scenes[1].idea in ideas_on("a beach", "sad")
+        assert briefs[-1].scenes[1].idea in expected
+        assert briefs[-1].cue(1).startswith("\nNext")  # and so no hopeful ending
     shutil.copytree(tiny_models, tmp_path / "w")
     manifest = json.loads((tmp_path / "w" / "writer.json").read_text())
     del manifest["settings"]["takes_ideas"]
