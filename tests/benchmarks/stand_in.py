@@ -26,6 +26,7 @@ import transformers
 from safetensors.torch import save_file
 
 from engine import hub
+from engine.device import choose_device
 from engine.encoder import Encoder
 from engine.narrator.own_backend import GPU_LANES, OwnBackend
 from engine.narrator.taste import Taste
@@ -130,7 +131,7 @@ def make_models(files, marks):
     shutil.copy(narrator / "tokenizer.json", encoder)  # its own is too large for a kit
     kinds = {encoder: transformers.AutoModel, narrator: transformers.AutoModelForImageTextToText}
     for folder, kind in kinds.items():
-        with torch.device("cuda"):
+        with choose_device().torch:
             weights = kind.from_config(transformers.AutoConfig.from_pretrained(folder)).state_dict()
         if "lm_head.weight" in weights:  # so that no token comes near those on the tape
             weights["lm_head.bias"] = torch.zeros(len(weights["lm_head.weight"]))
