@@ -108,7 +108,7 @@ def record(kit):
     files = {}
     for model in hub.MODELS:
         for path in runtime.fetch(model.name).iterdir():
-            if path.stat().st_size < (4e6 if path.suffix == ".json" else 5e5):
+            if path.stat().st_size < 4e6:  # settings, a tokenizer and embedded prompts
                 files[model.name, path.name] = path.read_bytes()
     marks = {model.name: runtime.weights(model.name).fingerprint for model in hub.MODELS}
     kit.mkdir(parents=True, exist_ok=True)
