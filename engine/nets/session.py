@@ -69,7 +69,7 @@ class Session:
         states = self._cache.read(stretches)[lasts]
         found = self._decoder.logits(states).log_softmax(-1, torch.float32), states.float()
         ends = list(accumulate(map(len, longer.values())))
-        parts = (np.split(_on_host(array), ends[:-1]) for array in found)
+        parts = (np.split(array.cpu().numpy(), ends[:-1]) for array in found)
         return dict(zip(longer, map(Answer, longer.values(), *parts), strict=True))
 
     def _keep_only(self, lane: int, threads: Sequence[Thread]) -> list[Thread]:
@@ -91,10 +91,3 @@ def _bits(numbers: Sequence[int], count: int) -> np.ndarray:
     packed = b"".join(number.to_bytes(count // 8 + 1, "little") for number in numbers)
     rows = np.frombuffer(packed, np.uint8).reshape(len(numbers), -1)
     return np.unpackbits(rows, 1, count, "little")
-
-
-def _on_host(x: torch.Tensor) -> np.ndarray:
-    """From CUDA into pinned memory, which is several times faster to fill."""
-    return (
-        torch.empty_like(x, device="cpu", pin_memory=True).copy_(x) if x.is_cuda else x.cpu()
-    ).numpy()

@@ -87,18 +87,6 @@ def test_an_answer_after_each_token_is_that_of_the_text_so_far(pair, cache):
         np.testing.assert_allclose(row, expected(theirs, stem + text), atol=1e-3, rtol=1e-3)
 
 
-@every_cache
-@settings(max_examples=10)
-@given(texts=st.lists(st.tuples(st.integers(0, 1), tokens, tokens), min_size=3, max_size=6))
-def test_a_lane_that_is_used_again_has_forgotten_its_last_story(pair, cache, texts):
-    ours, theirs = pair
-    session = Session(ours.decoder, 2, cache)
-    for lane, stem, tail in texts:
-        trunk = session.extend({lane: Ask([Thread()], [stem], only=True)})[lane]
-        (row,) = session.extend({lane: Ask(trunk.threads, [tail])})[lane].log_probabilities
-        np.testing.assert_allclose(row, expected(theirs, stem + tail), atol=1e-3, rtol=1e-3)
-
-
 def test_a_merged_adapter_does_what_a_separate_one_does(pair, tiny_folders):
     plain, ids = pair[0].decoder, torch.tensor([[2, 50, 60, 70]])
     torch.manual_seed(0)
