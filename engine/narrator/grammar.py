@@ -24,7 +24,8 @@ class _Node:
     """A trie of token ids."""
 
     children: dict[int, "_Node"]
-    words: tuple[str, ...] = ()  # what has been spelled, in lower case, if that is a whole entry
+    whole: bool = False  # an entry has been spelled
+    words: tuple[str, ...] = ()  # in it, in lower case; a name may have none
 
     @cached_property
     def tokens(self) -> np.ndarray:
@@ -38,9 +39,9 @@ def _grown(trie: _Node, encode: Encode, entries: Iterable[str]) -> _Node:
         node = root
         for token in encode(f" {entry}"):
             old = node.children.get(token)
-            new = _Node(dict(old.children), old.words) if old else _Node({})
+            new = _Node(dict(old.children), old.whole, old.words) if old else _Node({})
             node.children[token] = node = new
-        node.words = tuple(lower_words(entry))
+        node.whole, node.words = True, tuple(lower_words(entry))
     return root
 
 
@@ -112,7 +113,7 @@ class Grammar:
         if node is self._after_stop:
             going_on = node.tokens[: None if self._has_room(words, place.sentences) else 0]
             return np.append(going_on, self._line_end) if self._is_whole(words) else going_on
-        if not node.words or self._repeats(words):
+        if not node.whole or self._repeats(words):
             return node.tokens
         parts = [node.tokens]
         if len(words) < self._habits.longest:

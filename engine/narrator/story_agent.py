@@ -32,7 +32,7 @@ from engine.nets.session import Ask, Thread
 
 _CANDIDATES, _CANDIDATES_WITH_IDEA = 16, 10
 _SHORTLIST = 4  # these are shown to SigLIP 2, which costs far more than reading words
-_WITHIN_REACH = 1.5  # of the best on paper; it has not been seen to make up more than 0.5
+_WITHIN_REACH = 1.5  # of the best on paper; likeness seldom makes up even 0.5
 _BESIDE_IDEA = 6  # words
 _SHUNNED = 0.4  # of the stock phrases, and of their commonest words
 _TEMPERATURES = (0.8, 1.0, 1.3, 1.6, 2.0, 2.0, 2.0, 2.0)  # the next is tried if no line got through
