@@ -56,7 +56,7 @@ class Candidates:
     sights: Sequence[Sight]
     vectors: np.ndarray
     directions: np.ndarray
-    signs: np.ndarray  # all but the last
+    signs: np.ndarray  # all but the topic, which is the last
 
     def guesses(self, topic: np.ndarray) -> list[Guess]:
         """`topic` has the directions of its looks, if it has any."""
@@ -105,22 +105,22 @@ class Evidence:
             return fits.item(self._place[sight])
 
         def signs(sight: Sight, row: int) -> list[float]:
-            """In the order of `WEIGHTS`."""
-            return [
-                1.0,
-                log(0.01 + votes[sight]),
-                log(0.01 + min([votes[word] for word in sight.words], default=1)),
-                each.item(row),
-                min(map(fit, sight.line)),
-                best,
-                rivals,
-                best - best_below[sight],
-                log(self._breadth[sight]),
-                len(sight.words),
-                sight.common,
-                sight.plain,
-                sight.worth,
-            ]
+            named = {
+                "bias": 1.0,
+                "votes": log(0.01 + votes[sight]),
+                "weakest word": log(0.01 + min([votes[word] for word in sight.words], default=1)),
+                "fit": each.item(row),
+                "weakest fit": min(map(fit, sight.line)),
+                "best fit": best,
+                "rivals' fit": rivals,
+                "gap below": best - best_below[sight],
+                "breadth": log(self._breadth[sight]),
+                "words": len(sight.words),
+                "common": sight.common,
+                "plain": sight.plain,
+                "worth": sight.worth,
+            }
+            return [named[name] for name in WEIGHTS if name != "topic"]
 
         def miscounts(sight: Sight) -> bool:
             """Whether it says "dogs" where "a dog" fits as well."""

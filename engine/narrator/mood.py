@@ -1,6 +1,6 @@
 """What tone the user's own words ask for.
 
-No list of words knows "we lost Dad in March" from "we lost 3-1", or any language but English. So a
+Our lists of words miss "we lost Dad in March", and every language but English. So a
 small classifier reads each text's embedding and words, and the lists only say how sure it must be.
 """
 
@@ -30,7 +30,7 @@ class Mood(IntEnum):
     """All but the first rule out cheer."""
 
     ORDINARY = 0
-    DOUBTFUL = 1  # told plainly, which jars on no day
+    DOUBTFUL = 1  # told plainly
     SOBER = 2  # told quietly
     GRIEF = 3  # told as sad
 

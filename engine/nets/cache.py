@@ -40,10 +40,10 @@ class Cache:
         """The states [tokens, width] after each token."""
         if (slots := max(x.sees.shape[1] for x in stretches)) > (room := self._held.shape[-2]):
             self._held = F.pad(self._held, (0, 0, 0, slots + _MORE_ROOM - room))
-        tokens = [token for x in stretches for token in x.tokens]
+        ids = torch.tensor([[token for x in stretches for token in x.tokens]])
         positions = np.concatenate([x.sees.sum(1, dtype=np.int64) for x in stretches]) - 1
-        ids, places = torch.from_numpy(np.stack([tokens, positions])).to(self._held.device)
-        return self._decoder.run(self._decoder.embed(ids[None]), places, self._attend(stretches))[0]
+        places = torch.from_numpy(positions).to(self._held.device)
+        return self._decoder.run(self._decoder.embed(ids), places, self._attend(stretches))[0]
 
     def _attend(self, stretches: Sequence[Stretch]) -> Attend:
         masks = [torch.from_numpy(x.sees).to(self._held).log()[None] for x in stretches]

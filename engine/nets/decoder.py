@@ -38,9 +38,7 @@ class Decoder:
         self.head_size, self.epsilon = config["head_dim"], config["rms_norm_eps"]
         self.depth = weights.count(f"{_NAME}.layers")
         self.device, self.dtype = weights.device.torch, weights.device.dtype
-        # A processor reads the few rows that it needs from disk.
-        read = weights.mapped if self.device.type == "cpu" else weights.tensor
-        self._table = read(f"{_NAME}.embed_tokens.weight")
+        self._table = weights.mapped(f"{_NAME}.embed_tokens.weight")
         self._linears, self._norms = {}, []
         self.shapes: dict[str, tuple[int, int]] = {}
         for i in range(self.depth):
@@ -63,7 +61,7 @@ class Decoder:
         self._sin = torch.cat([-angles.sin(), angles.sin()], -1).to(self.device, self.dtype)
 
     def embed(self, ids: torch.Tensor) -> torch.Tensor:
-        return self._table[ids].to(self.dtype)
+        return self._table[ids.cpu()].to(self.device, self.dtype)
 
     def run(
         self,

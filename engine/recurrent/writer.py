@@ -1,6 +1,7 @@
 """Either paper's model as a writer: ordinary prose, with no sentence twice."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import torch
 
@@ -39,6 +40,10 @@ class RecurrentWriter:
         self._min_words = min(MIN_WORDS, trained.habits.shortest)
         self.backbone = trained.load_backbone(runtime)
 
+    @cached_property
+    def _moods(self) -> MoodReader:
+        return MoodReader(self._runtime.encoder)
+
     def write_all(
         self, requests: Sequence[Request], on_step: Callable[[], None] = lambda: None
     ) -> list[Telling]:
@@ -61,7 +66,7 @@ class RecurrentWriter:
     def _framed(self, sentences: Sequence[str], request: Request) -> tuple[str, ...]:
         """With the fixed phrases of a learned voice."""
         habits = self.trained.habits
-        sober = habits != USUAL and MoodReader(self._runtime.encoder).read(Brief.of(request))
+        sober = habits != USUAL and self._moods.read(Brief.of(request))
         habits = habits.suited(request.voice, bool(sober))
         lines = (
             line if starts_sentence(habits.beginning(i)) else _as_clause(line)
